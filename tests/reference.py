@@ -10,7 +10,8 @@ DATA = ROOT / "tests" / "data"
 ORDER = {"l1": 1, "l2": 2}
 
 
-def breach(hessian, pull, weights, penalty, alpha):
+def breach(hessian, pull, weights, penalty, alpha, pull_terms=0):
+    """`pull_terms` is for a pull that is itself the rounding of larger terms."""
     gradient = hessian @ weights - pull
     if penalty == "l2":
         miss = np.abs(gradient + alpha * weights)
@@ -18,7 +19,7 @@ def breach(hessian, pull, weights, penalty, alpha):
         miss = np.where(
             weights == 0, np.abs(gradient) - alpha, np.abs(gradient + alpha * np.sign(weights))
         )
-    scale = np.abs(hessian).max() * np.abs(weights).max() + np.abs(pull).max()
+    scale = np.abs(hessian).max() * np.abs(weights).max() + max(np.abs(pull).max(), pull_terms)
     return max(miss.max(), 0) / scale if scale else 0.0
 
 

@@ -52,8 +52,9 @@ def check_path(X, y):
     assert path.alphas[-1] == 0
     assert (np.diff(path.alphas) <= 0).all()
     hessian, pull = X.T @ X / len(y), X.T @ y / len(y)
+    terms = (np.abs(y) @ np.abs(X)).max() / len(y)
     for alpha in np.r_[path.alphas, (path.alphas[1:] + path.alphas[:-1]) / 2]:
-        assert breach(hessian, pull, path.at(alpha), "l1", alpha) <= 1e-9
+        assert breach(hessian, pull, path.at(alpha), "l1", alpha, terms) <= 1e-9
     return path
 
 

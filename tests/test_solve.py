@@ -7,8 +7,9 @@ from scipy.optimize import linprog
 
 import whyzero
 from whyzero import Quadratic, solve
-from whyzero.solvers import l1
+from whyzero.solvers import L1, long_numbers
 from whyzero.solvers.grid import grid_zeros
+from whyzero.solvers.l1.homotopy import by_homotopy
 
 both_penalties = pytest.mark.parametrize("penalty", ["l1", "l2"])
 
@@ -61,17 +62,17 @@ def check_awkward(seed, penalty):
     hessian, pull = X.T @ X / len(y), X.T @ y / len(y)
     centre = np.linalg.lstsq(X, y, rcond=1e-6)[0]
     losses = [
-        (Quadratic.from_regression(X, y), pull),
-        (Quadratic(hessian, centre), hessian @ centre),
+        (Quadratic.from_regression(X, y), pull, (np.abs(y) @ np.abs(X)).max() / len(y)),
+        (Quadratic(hessian, centre), hessian @ centre, 0),
     ]
-    for loss, pull in losses:
+    for loss, pull, terms in losses:
         start = np.abs(pull).max() if penalty == "l1" else hessian.max()
         for share in (0, 1e-9, 0.01, 0.5, 2):
             found = solve(loss, penalty, alpha=share * start)
-            assert breach(hessian, pull, found.weights, penalty, share * start) <= 1e-9
+            assert breach(hessian, pull, found.weights, penalty, share * start, terms) <= 1e-9
             if budget := share * np.linalg.norm(centre, ORDER[penalty]):
                 found = solve(loss, penalty, budget=budget)
-                assert breach(hessian, pull, found.weights, penalty, found.alpha) <= 1e-9
+                assert breach(hessian, pull, found.weights, penalty, found.alpha, terms) <= 1e-9
                 spent = np.linalg.norm(found.weights, ORDER[penalty]) / budget
                 assert spent == pytest.approx(1, abs=1e-9) or (spent < 1 and found.alpha == 0)
 
@@ -181,13 +182,15 @@ def test_no_square_matrix_is_formed(penalty):
 
 def test_a_wrong_answer_is_refined_or_refused(monkeypatch):
     def sloppy(losses, work):
-        l1.by_homotopy(losses, work)
+        by_homotopy(losses, work)
         work.weights[1] *= 1 + 1e-6
 
     losses = Quadratic([[[1, 0.8], [0.8, 1]]] * 3, [[3, 0.9]] * 3)
-    monkeypatch.setattr(l1, "methods", lambda *_: [sloppy, l1.by_homotopy])
+    monkeypatch.setattr(type(L1), "methods", lambda *_: [sloppy, by_homotopy])
     assert solve(losses, "l1", alpha=1).weights[1] == pytest.approx([22 / 9, 31 / 90], rel=1e-14)
-    monkeypatch.setattr(l1, "methods", lambda *_: [sloppy])
+    monkeypatch.setattr(type(L1), "methods", lambda *_: [sloppy])
+    assert solve(losses, "l1", alpha=1).weights[1].tolist() == pytest.approx([22 / 9, 31 / 90])
+    monkeypatch.setattr(long_numbers, "MOST_WORK", 0)
     with pytest.raises(whyzero.SolverError, match="loss 1 of 3"):
         solve(losses, "l1", alpha=1)
 

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from whyzero.quadratic import Quadratic
     from whyzero.solvers import L1Path, Solution, SolverError, l1_path, solve
+    from whyzero.solvers.quadratic import Quadratic
 
 __all__ = ["L1Path", "Quadratic", "Solution", "SolverError", "l1_path", "solve"]
 
@@ -14,6 +14,4 @@ def __getattr__(name: str) -> object:
     # Loaded on first use: a job that only samples or draws should not pay for importing Numba.
     if name not in __all__:
         raise AttributeError(f"module 'whyzero' has no attribute {name!r}")
-    return getattr(
-        import_module("whyzero.quadratic" if name == "Quadratic" else "whyzero.solvers"), name
-    )
+    return getattr(import_module("whyzero.solvers"), name)

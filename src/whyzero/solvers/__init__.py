@@ -1,7 +1,26 @@
-"""Exact minimisers of quadratic losses under L1 and L2, each checked before it is returned."""
+"""Exact minimisers of quadratic losses under a penalty, each checked before it is returned."""
 
+from whyzero.solvers.l1.path import L1Path, l1_path
+from whyzero.solvers.l1.penalty import L1
+from whyzero.solvers.l2.path import l2_path
+from whyzero.solvers.l2.penalty import L2
 from whyzero.solvers.optimality import SolverError
 from whyzero.solvers.optimum import Solution, solve
-from whyzero.solvers.paths import L1Path, l1_path, l2_path
+from whyzero.solvers.penalties import COMPARED, as_penalty
+from whyzero.solvers.penalty import Penalty
+from whyzero.solvers.quadratic import Quadratic
 
-__all__ = ["L1Path", "Solution", "SolverError", "l1_path", "l2_path", "solve"]
+__all__ = [
+    "COMPARED",
+    "L1",
+    "L2",
+    "L1Path",
+    "Penalty",
+    "Quadratic",
+    "Solution",
+    "SolverError",
+    "as_penalty",
+    "l1_path",
+    "l2_path",
+    "solve",
+]

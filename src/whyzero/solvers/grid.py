@@ -3,8 +3,8 @@
 import numpy as np
 
 from whyzero.arrays import Flags, Floats, Penalty
-from whyzero.compiling import kernel
-from whyzero.quadratic import Quadratic
+from whyzero.solvers.kernels.compiling import kernel
+from whyzero.solvers.quadratic import Quadratic
 
 CHUNK = 256  # losses searched side by side; they fit the processor's nearest cache
 

@@ -1,27 +1,36 @@
 """The optimality conditions, evaluated from the loss and never from a solver's state.
 
-With g = Hw − Hw*, a point w is optimal at strength α exactly when
+For the penalty α(ρ‖w‖₁ + (1 − ρ)‖w‖₂²/2), which is L1 at ρ = 1 and L2 at ρ = 0, and with
+g = Hw − Hw*, a point w is optimal exactly when
 
-    L1:  gᵢ = −α·sign(wᵢ) where wᵢ ≠ 0, and |gᵢ| ≤ α where wᵢ = 0
-    L2:  g = −αw
+    gⱼ = −αρ·sign(wⱼ) − α(1 − ρ)wⱼ  where wⱼ ≠ 0,   and   |gⱼ| ≤ αρ  where wⱼ = 0.
 
-and it solves the constrained problem when also ‖w‖ ≤ λ, with equality if α > 0.
+It solves the constrained problem when it is also within the budget, and on its edge if α > 0.
+
+No coefficient is judged on another's scale. Its breach must be small beside both
+
+    its terms, Σₖ|Hⱼₖwₖ| and those of (Hw*)ⱼ, so that only their rounding could explain it; and
+    its grip, αρ + (Hⱼⱼ + α(1 − ρ))·‖w‖∞, so that mending it would hardly move wⱼ.
+
+Against the grip it also counts what could be hidden: the rounding of its terms, and the change in
+them if a steeper coefficient's breach were mended.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Floats, Ints
-from whyzero.compiling import kernel, kernel_part
-from whyzero.products import DENSE, entry, multiply
-from whyzero.quadratic import Quadratic
+from whyzero.arrays import EPSILON, Floats, Ints
+from whyzero.solvers.kernels.compiling import kernel, kernel_part
+from whyzero.solvers.kernels.products import DENSE, DIAGONAL, multiply, multiply_sizes
+from whyzero.solvers.long_numbers import is_affordable
+from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 TOLERANCE = 1e-9
-# A last resort adds this share of ‖H‖ to H's diagonal. That makes it safely definite, and moves
-# the residual by no more than the same amount.
-RESCUE_RIDGE = 1e-11
+ROUNDING = 2 * EPSILON  # of a sum, beside the sizes of its terms
+ALIKE = 30.0  # a ratio of scales within which no breach needs another to hide it
 
 
 class SolverError(ArithmeticError):
@@ -29,116 +38,169 @@ class SolverError(ArithmeticError):
 
 
 @kernel_part
-def largest_entry(matrix: Floats, form: int) -> float:
-    """‖H‖, which lies on the diagonal as H is positive semi-definite."""
-    largest = 0.0
-    for j in range(len(matrix)):
-        largest = max(largest, entry(matrix, form, j, j))
-    return largest
+def level(sum_of_sizes: float, sum_of_squares: float, ratio: float) -> float:
+    """The penalty at α = 1. A part with no share is left out, since it may be infinite."""
+    straight = ratio * sum_of_sizes if ratio > 0 else 0.0
+    return straight + ((1 - ratio) * sum_of_squares / 2 if ratio < 1 else 0.0)
+
+
+class _Terms(NamedTuple):
+    """Of one loss at one answer."""
+
+    product: Floats  # Hw
+    product_terms: Floats  # Σₖ|Hⱼₖwₖ| if `whole`, or else any lower bound of it
+    whole: bool
+    pull: Floats
+    pull_terms: Floats
+    roots: Floats
+
+
+@kernel_part
+def _breach(gradient: float, weight: float, kink: float, ridge: float) -> float:
+    on_support = abs(gradient + math.copysign(kink, weight) + ridge * weight)
+    return abs(gradient) - kink if weight == 0 else on_support
 
 
 @kernel_part
 def _residual(
-    product: Floats,
-    pull: Floats,
+    given: _Terms,
     weights: Floats,
     size: int,
-    curvature: float,
-    order: int,
+    ratio: float,
     alpha: float,
     budget: float,
+    grips: bool,
 ) -> float:
-    breach = largest_weight = largest_pull = norm = nan_trap = 0.0
+    """Where the terms are not whole, this is an upper bound."""
+    product, product_terms, whole, pull, pull_terms, roots = given
+    largest = sizes = squares = extent = steepest = steepest_terms = 0.0
+    flattest = math.inf
     for j in range(size):
-        weight, gradient = weights[j], product[j] - pull[j]
-        if order == 2:
-            miss = abs(gradient + (alpha * weight if budget > 0 else -gradient))
-        else:
-            on_support = abs(gradient + math.copysign(alpha, weight))
-            miss = abs(gradient) - alpha if weight == 0 else on_support
-        breach, nan_trap = max(breach, miss), nan_trap + miss
-        largest_weight, largest_pull = (
-            max(largest_weight, abs(weight)),
-            max(largest_pull, abs(pull[j])),
-        )
-        norm += abs(weight) if order == 1 else weight * weight
-    scale = curvature * largest_weight + largest_pull
-    if not (abs(nan_trap) + scale < math.inf and alpha >= 0):
+        weight = abs(weights[j])
+        largest, sizes, squares = max(largest, weight), sizes + weight, squares + weight * weight
+        extent += roots[j] * weight
+        steepest_terms = pull_terms[j] if roots[j] > steepest else steepest_terms
+        steepest, flattest = max(steepest, roots[j]), min(flattest, roots[j])
+    if not (sizes < math.inf and alpha >= 0):
         return math.inf
-    residual = breach / scale if breach > 0 else 0.0
+    if budget == 0:  # Only the origin is allowed, and L2 needs an infinite α to say so.
+        return 0.0 if sizes == 0 else math.inf
+    if steepest > 0:  # Weights that are all next to nothing are judged on the loss's own scale.
+        largest = max(largest, steepest_terms / (steepest * steepest))
+    kink, ridge, unseen = alpha * ratio, alpha * (1 - ratio), 0.0 if whole else extent
+
+    worst_share = worst_shift = 0.0
+    if steepest > ALIKE * flattest:
+        for j in range(size):
+            breach = _breach(product[j] - pull[j], weights[j], kink, ridge)
+            if breach > 0:
+                worst_share = max(worst_share, breach / (abs(product_terms[j]) + pull_terms[j]))
+                worst_shift = max(worst_shift, breach / roots[j])
+
+    residual = nan_trap = 0.0
+    for j in range(size):
+        terms = abs(product_terms[j]) + pull_terms[j]
+        most_terms = terms + roots[j] * unseen
+        at_worst = _breach(product[j] - pull[j], weights[j], kink, ridge) + ROUNDING * most_terms
+        at_worst += min(worst_share * most_terms, worst_shift * roots[j])
+        grip = kink + (roots[j] * roots[j] + ridge) * largest if grips else math.inf
+        residual = max(residual, at_worst / min(terms, grip) if at_worst > 0 else 0.0)
+        nan_trap += at_worst
     if budget < math.inf:
-        excess = (norm if order == 1 else math.sqrt(norm)) - budget
-        if excess > 0 or (excess < 0 and alpha > 0):
-            residual = max(residual, abs(excess) / budget)
+        excess = level(sizes, squares, ratio) / level(budget, budget * budget, ratio) - 1
+        residual = max(residual, abs(excess) if alpha > 0 else excess)
+        nan_trap += excess
+    return residual if abs(nan_trap) < math.inf else math.inf
+
+
+class _Losses(NamedTuple):
+    matrix: Floats
+    form: int
+    pull: Floats
+    pull_terms: Floats
+    roots: Floats
+    grips: bool
+
+
+def _described(losses: Quadratic) -> _Losses:
+    # In a singular regression the steep columns may leave a flat one nothing to do, so that its
+    # grip means nothing. Only long numbers can tell, and beyond their reach the terms must serve.
+    grips = not losses.regression or bool(losses.definite[0]) or is_affordable(losses)
+    return _Losses(losses.matrix, losses.form, losses.pull, losses.pull_terms, losses.roots, grips)
+
+
+@kernel_part
+def _judge(
+    losses: _Losses,
+    n: int,
+    weights: Floats,
+    product: Floats,
+    ratio: float,
+    alpha: float,
+    budget: float,
+    scratch: Floats,
+) -> float:
+    """Adding up the sizes of the terms is as dear as the product, and seldom needed."""
+    terms, whole, residual = product, losses.form == DIAGONAL, math.inf
+    for _ in range(2):
+        given = _Terms(product, terms, whole, losses.pull[n], losses.pull_terms[n], losses.roots[n])
+        residual = _residual(given, weights, len(weights), ratio, alpha, budget, losses.grips)
+        if whole or residual <= TOLERANCE:
+            break
+        terms, whole = scratch[0], True
+        multiply_sizes(losses.matrix[n], losses.form, weights, terms, scratch[1])
     return residual
 
 
 @kernel_part
 def _check_each(
-    matrices: Floats,
-    form: int,
-    pulls: Floats,
-    order: int,
-    work: Work,
-    residuals: Floats,
-    support: Ints,
-    scratch: Floats,
+    losses: _Losses, ratio: float, work: Work, residuals: Floats, support: Ints, scratch: Floats
 ) -> None:
-    size = pulls.shape[1]
-    values, product, spare = scratch[0], scratch[1], scratch[2]
-    for n in range(len(pulls)):
+    size, values, product = losses.pull.shape[1], scratch[2], scratch[3]
+    for n in range(len(residuals)):
         if not work.pending[n]:
             continue
-        matrix, weights, alpha, budget = matrices[n], work.weights[n], work.alpha[n], work.budget[n]
-        if form == DENSE and size == 2:  # Unrolled: the plane is checked billions of times.
+        matrix, weights = losses.matrix[n], work.weights[n]
+        alpha, budget = work.alpha[n], work.budget[n]
+        if losses.form == DENSE and size == 2:  # Unrolled: the plane is checked billions of times.
             for j in range(2):
-                product[j] = matrix[j, 0] * weights[0] + matrix[j, 1] * weights[1]
-            curvature = max(matrix[0, 0], matrix[1, 1])
-            residual = _residual(product, pulls[n], weights, 2, curvature, order, alpha, budget)
+                first, second = matrix[j, 0] * weights[0], matrix[j, 1] * weights[1]
+                product[j], values[j] = first + second, abs(first) + abs(second)
+            given = _Terms(
+                product, values, True, losses.pull[n], losses.pull_terms[n], losses.roots[n]
+            )
+            residual = _residual(given, weights, 2, ratio, alpha, budget, True)
         else:
             count = 0
             for j in range(size):
                 support[count], values[count] = j, weights[j]
                 count += weights[j] != 0
-            multiply(matrix, form, support, values, count, product, spare)
-            curvature = largest_entry(matrix, form)
-            residual = _residual(product, pulls[n], weights, size, curvature, order, alpha, budget)
+            multiply(matrix, losses.form, support, values, count, product, scratch[1])
+            residual = _judge(losses, n, weights, product, ratio, alpha, budget, scratch)
         residuals[n], work.pending[n] = residual, residual > TOLERANCE
 
 
 @kernel
-def _check(
-    matrices: Floats, form: int, pulls: Floats, order: int, work: Work, residuals: Floats
-) -> None:
-    size = pulls.shape[1]
-    support, scratch = np.empty(size, np.int64), np.empty((3, size))
-    _check_each(matrices, form, pulls, order, work, residuals, support, scratch)
+def _check(losses: _Losses, ratio: float, work: Work, residuals: Floats) -> None:
+    size = losses.pull.shape[1]
+    _check_each(losses, ratio, work, residuals, np.empty(size, np.int64), np.empty((4, size)))
 
 
-def check(losses: Quadratic, order: int, work: Work, residuals: Floats) -> None:
+def check(losses: Quadratic, ratio: float, work: Work, residuals: Floats) -> None:
     """Write the residual of each pending answer, and clear `pending` for those that hold."""
-    _check(losses.matrix, losses.form, losses.pull, order, work, residuals)
+    _check(_described(losses), ratio, work, residuals)
 
 
 @kernel
-def _residuals_along(
-    matrix: Floats,
-    form: int,
-    products: Floats,
-    pull: Floats,
-    weights: Floats,
-    order: int,
-    alphas: Floats,
+def _check_along(
+    loss: _Losses, ratio: float, alphas: Floats, weights: Floats, products: Floats
 ) -> Floats:
-    curvature, residuals = largest_entry(matrix, form), np.empty(len(alphas))
+    residuals, scratch = np.empty(len(alphas)), np.empty((2, weights.shape[1]))
     for n in range(len(alphas)):
-        residuals[n] = _residual(
-            products[n], pull, weights[n], len(pull), curvature, order, alphas[n], math.inf
-        )
+        residuals[n] = _judge(loss, 0, weights[n], products[n], ratio, alphas[n], math.inf, scratch)
     return residuals
 
 
-def path_residuals(loss: Quadratic, order: int, alphas: Floats, weights: Floats) -> Floats:
+def path_residuals(loss: Quadratic, ratio: float, alphas: Floats, weights: Floats) -> Floats:
     """The residual of each row of weights, for one loss."""
-    matrix, products = loss.matrix[0], loss.times(weights)
-    return _residuals_along(matrix, loss.form, products, loss.pull[0], weights, order, alphas)
+    return _check_along(_described(loss), ratio, alphas, weights, loss.times(weights))

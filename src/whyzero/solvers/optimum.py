@@ -1,4 +1,4 @@
-"""`solve`: try one method after another until every answer passes the optimality check."""
+"""`solve`: the certified optimum of each loss under a penalty."""
 
 import math
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whyzero.arrays import NORM_ORDER, Flags, Floats, Penalty
-from whyzero.compiling import kernel
-from whyzero.quadratic import Quadratic
-from whyzero.solvers import l1, l2
-from whyzero.solvers.optimality import TOLERANCE, SolverError, check
+from whyzero.arrays import Floats
+from whyzero.solvers.optimality import TOLERANCE, SolverError
+from whyzero.solvers.penalties import as_penalty
+from whyzero.solvers.penalty import Penalty
+from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 
@@ -37,69 +37,54 @@ def _one_per_loss(value: ArrayLike, name: str, count: int) -> Floats:
     return np.full(count, values)
 
 
-@kernel
-def _take_trivial(centres: Floats, definite: Flags, pulls: Floats, order: int, work: Work) -> None:
-    """Answer where the optimum is the origin or the centre, and leave the rest pending."""
-    for n in range(len(centres)):
-        norm = strongest = 0.0
-        for j in range(centres.shape[1]):
-            norm += abs(centres[n, j]) if order == 1 else centres[n, j] ** 2
-            strongest = max(strongest, abs(pulls[n, j]))
-        budget = work.budget[n]
-        free = definite[n] & (work.floor[n] == 0) & (norm <= (budget if order == 1 else budget**2))
-        work.pending[n] = not (free | (strongest == 0) | (budget == 0))
-        if not work.pending[n]:
-            for j in range(centres.shape[1]):
-                work.weights[n, j] = centres[n, j] if free else 0.0
-            work.alpha[n] = work.floor[n]
-            if budget == 0 and strongest > 0:
-                work.alpha[n] = strongest if order == 1 else math.inf
-
-
 def solve(
     losses: Quadratic,
-    penalty: Penalty,
+    penalty: Penalty | str,
     *,
     budget: ArrayLike | None = None,
     alpha: ArrayLike | None = None,
 ) -> Solution:
     """Minimise each loss within ‖w‖ ≤ budget, or with α‖w‖₁ or (α/2)‖w‖₂² added to it.
 
-    Give `budget` or `alpha`, as a number or one per loss. A zero in the result is exactly 0.0.
-    Where H is singular and nothing binds, the minimiser is the smallest in the penalty's norm.
-    Raises SolverError rather than return an answer whose residual is over 1e-9.
+    A zero in the result is exactly 0.0. Where H is singular and nothing binds, the minimiser is
+    the smallest in the penalty's norm.
+
+    Parameters
+    ----------
+    losses
+        One loss or a batch.
+    penalty
+        "l1" or "l2".
+    budget, alpha
+        Give one of the two, as a number or one for each loss.
+
+    Raises
+    ------
+    SolverError
+        Rather than return an answer whose residual is over 1e-9.
     """
     if not isinstance(losses, Quadratic):
         raise TypeError(f"losses must be a whyzero.Quadratic, not {type(losses).__name__}")
-    if penalty not in NORM_ORDER:
-        raise ValueError(f"penalty must be 'l1' or 'l2', not {penalty!r}")
+    penalty = as_penalty(penalty)
     if (budget is None) == (alpha is None):
         raise ValueError("give exactly one of budget and alpha")
-    count, order = len(losses), NORM_ORDER[penalty]
+    count = len(losses)
     work = Work(
         budget=_one_per_loss(math.inf if budget is None else budget, "budget", count),
         floor=_one_per_loss(0.0 if alpha is None else alpha, "alpha", count),
-        pending=np.empty(count, dtype=np.bool_),
+        pending=np.ones(count, dtype=np.bool_),
         weights=np.empty_like(losses.pull),
         alpha=np.empty(count),
     )
     if alpha is not None and np.isinf(work.floor).any():
         raise ValueError("alpha must be finite")
     residuals = np.empty(count)
-
-    _take_trivial(losses.centre, losses.definite, losses.pull, order, work)
-    if (trivial := ~work.pending).any():
-        check(losses, order, work._replace(pending=trivial), residuals)
-        work.pending[trivial] = True  # those that failed
-    for method in (l1 if penalty == "l1" else l2).methods(losses, work):
-        if work.pending.any():
-            method(losses, work)
-            check(losses, order, work, residuals)
+    penalty.minimise(losses, work, residuals)
     if work.pending.any():
         index = int(work.pending.argmax())
         raise SolverError(
-            f"loss {index} of {count} (dimension {losses.dimension}) has no certified {penalty} "
-            f"answer: its residual is {residuals[index]:.3g}, over {TOLERANCE:g}"
+            f"loss {index} of {count} (dimension {losses.dimension}) has no certified "
+            f"{penalty.name} answer: its residual is {residuals[index]:.3g}, over {TOLERANCE:g}"
         )
     if losses.batched:
         return Solution(work.weights, work.alpha, residuals)

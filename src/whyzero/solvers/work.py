@@ -1,8 +1,13 @@
 """What a solving method is handed."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from whyzero.arrays import Flags, Floats
+from whyzero.solvers.kernels.products import DENSE
+from whyzero.solvers.quadratic import Quadratic
 
 
 class Work(NamedTuple):
@@ -17,3 +22,11 @@ class Work(NamedTuple):
     pending: Flags
     weights: Floats
     alpha: Floats
+
+
+Method = Callable[[Quadratic, Work], None]
+
+
+def by_budget_in_the_plane(losses: Quadratic, work: Work) -> bool:
+    """The case that unrolled methods take, because loops would cost more than the arithmetic."""
+    return losses.form == DENSE and losses.dimension == 2 and bool(np.isfinite(work.budget).all())

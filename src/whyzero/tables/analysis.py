@@ -8,7 +8,7 @@ import whyzero
 from whyzero.arrays import PENALTIES, Floats, Penalty
 from whyzero.files import Row
 from whyzero.sampling.seeding import stream
-from whyzero.solvers.spectrum import spectrum
+from whyzero.solvers.l2.spectrum import spectrum
 from whyzero.tables.design import Design
 from whyzero.tables.fitting import Fit
 from whyzero.tables.request import OUTER_FOLDS

@@ -40,7 +40,7 @@ class Fit:
         else:
             hessian = gram / count / np.outer(self.scales, self.scales)
             self.loss = whyzero.Quadratic.from_moments(
-                hessian, response @ centred / count / self.scales
+                hessian, response @ centred / count / self.scales, float(response.std())
             )
 
     @property

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import nnls
 
 from whyzero.arrays import Floats, Ints
-from whyzero.quadratic import Quadratic
 from whyzero.sampling.seeding import stream
+from whyzero.solvers.quadratic import Quadratic
 
 COPY_TOLERANCE = 1e-7
 TIE = 1e-9

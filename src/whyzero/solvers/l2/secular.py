@@ -7,7 +7,8 @@ overshooting. The step is (‖w‖/λ − 1) · ‖w‖² / wᵀ(H + αI)⁻¹w.
 import math
 
 from whyzero.arrays import Floats
-from whyzero.compiling import kernel, kernel_part
+from whyzero.solvers.kernels.compiling import kernel, kernel_part
+from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 MOST_STEPS = 200
@@ -47,3 +48,7 @@ def shrink_each(curvatures: Floats, pulls: Floats, work: Work) -> None:
                 break
             alpha += step
         work.alpha[n] = alpha
+
+
+def by_secular_equation(losses: Quadratic, work: Work) -> None:
+    shrink_each(losses.matrix.reshape(losses.pull.shape), losses.pull, work)

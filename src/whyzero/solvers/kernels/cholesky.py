@@ -6,8 +6,22 @@ Its diagonal is stored inverted, which takes the divisions out of every substitu
 import math
 
 from whyzero.arrays import Floats
-from whyzero.compiling import kernel_part
-from whyzero.products import add_scaled, dot
+from whyzero.solvers.kernels.compiling import kernel_part
+from whyzero.solvers.kernels.products import add_scaled, dot
+
+
+@kernel_part
+def factorise(matrix: Floats, factor: Floats, least_pivot: float) -> bool:
+    """Whether every pivot is over that share of its diagonal entry. If not, it stops there."""
+    for i in range(len(matrix)):
+        row = factor[i]
+        for j in range(i):
+            row[j] = (matrix[i, j] - dot(row, factor[j], j)) * factor[j, j]
+        pivot = matrix[i, i] - dot(row, row, i)
+        if not pivot > least_pivot * abs(matrix[i, i]):
+            return False
+        row[i] = 1 / math.sqrt(pivot)
+    return True
 
 
 @kernel_part

@@ -10,11 +10,14 @@ The answer is then exact. Ties, slow progress and small pivots are left to the h
 
 import math
 
+import numpy as np
+
 from whyzero.arrays import Flags, Floats
-from whyzero.compiling import kernel, kernel_part
-from whyzero.products import DENSE, add_scaled, combine_rows, dot
-from whyzero.solvers.active_set import State, enter, leave, write_weights
-from whyzero.solvers.cholesky import solve_lower, solve_upper
+from whyzero.solvers.kernels.cholesky import solve_lower, solve_upper
+from whyzero.solvers.kernels.compiling import kernel, kernel_part
+from whyzero.solvers.kernels.products import DENSE, add_scaled, combine_rows, dot
+from whyzero.solvers.l1.active_set import State, enter, leave, new_state, write_weights
+from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 LEAST_DIMENSION = 10  # below this the homotopy is as quick
@@ -26,9 +29,9 @@ TIE = 1e-10
 
 @kernel_part
 def _guess(
-    matrix: Floats, pull: Floats, budget: float, floor: float, state: State, w: Floats
+    matrix: Floats, pull: Floats, budget: float, floor: float, w: Floats, scratch: Floats
 ) -> None:
-    size, correlation, flatness, reach = len(pull), state.correlation, state.slope, state.spare
+    size, correlation, flatness, reach = len(pull), scratch[0], scratch[1], scratch[2]
     for j in range(size):
         w[j], correlation[j], flatness[j] = 0.0, pull[j], 1 / matrix[j, j]
     alpha = floor
@@ -39,7 +42,7 @@ def _guess(
             for _ in range(2 if alpha > 0 else 4):
                 norm = growth = 0.0
                 for j in range(size):
-                    rate = flatness[j] * (reach[j] > alpha)
+                    rate = flatness[j] if reach[j] > alpha else 0.0
                     norm += (reach[j] - alpha) * rate
                     growth += rate
                 alpha = max(alpha + (norm - budget) / growth, 0.0) if growth > 0 else alpha / 2
@@ -53,10 +56,16 @@ def _guess(
 
 @kernel_part
 def _solve_one(
-    matrix: Floats, pull: Floats, budget: float, floor: float, state: State, w: Floats
+    matrix: Floats,
+    pull: Floats,
+    budget: float,
+    floor: float,
+    state: State,
+    w: Floats,
+    scratch: Floats,
 ) -> float:
-    size, count, due, half_pull = len(pull), 0, state.slope, state.velocity
-    _guess(matrix, pull, budget, floor, state, w)
+    size, count, due, half_pull, product = len(pull), 0, scratch[3], scratch[4], scratch[5]
+    _guess(matrix, pull, budget, floor, w, scratch)
     for j in range(size):
         state.roots[j] = state.gate[j] = math.sqrt(matrix[j, j])
         due[j] = w[j]
@@ -82,10 +91,10 @@ def _solve_one(
         add_scaled(half_pull, -alpha, state.half_solved, count)
         solve_upper(state.factor, half_pull, state.weights, count)
 
-        combine_rows(matrix, state.active, state.weights, count, state.correlation)
+        combine_rows(matrix, state.active, state.weights, count, product)
         settled = True
         for j in range(size):
-            correlation = pull[j] - state.correlation[j]
+            correlation = pull[j] - product[j]
             due[j] = correlation if abs(correlation) > alpha and state.gate[j] < math.inf else 0.0
             settled &= due[j] == 0
         for i in range(count - 1, -1, -1):
@@ -102,10 +111,18 @@ def _solve_one(
 
 
 @kernel
-def solve_each(matrices: Floats, pulls: Floats, definite: Flags, work: Work, state: State) -> None:
+def _solve_each(matrices: Floats, pulls: Floats, definite: Flags, work: Work, state: State) -> None:
+    scratch = np.empty((6, pulls.shape[1]))
     for n in range(len(pulls)):
         if work.pending[n]:
             work.alpha[n] = math.nan
             if definite[n]:
                 budget, floor, weights = work.budget[n], work.floor[n], work.weights[n]
-                work.alpha[n] = _solve_one(matrices[n], pulls[n], budget, floor, state, weights)
+                work.alpha[n] = _solve_one(
+                    matrices[n], pulls[n], budget, floor, state, weights, scratch
+                )
+
+
+def by_pivoting(losses: Quadratic, work: Work) -> None:
+    state = new_state(losses.dimension, losses.dimension)
+    _solve_each(losses.matrix, losses.pull, losses.definite, work, state)

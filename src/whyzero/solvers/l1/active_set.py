@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import EPSILON, Floats, Ints
-from whyzero.compiling import kernel_part
-from whyzero.products import dot, entry
-from whyzero.solvers.cholesky import remove_variable, solve_lower, solve_upper
+from whyzero.solvers.kernels.cholesky import remove_variable, solve_lower, solve_upper
+from whyzero.solvers.kernels.compiling import kernel_part
+from whyzero.solvers.kernels.products import dot, entry
 
 NEGLIGIBLE = 2e-13  # a weight, or a step in α, that rounding alone explains
 DEPENDENT_BREACH = 1e-11  # a column that looks dependent must breach by this much to enter

@@ -15,14 +15,17 @@ out. Every threshold is relative to the column's own scale √Hⱼⱼ.
 import math
 
 from whyzero.arrays import EPSILON, Floats
-from whyzero.compiling import kernel, kernel_part
-from whyzero.products import add_scaled, entry, multiply
-from whyzero.solvers.active_set import NEGLIGIBLE, State, enter, leave, write_weights
-from whyzero.solvers.cholesky import solve_upper
-from whyzero.solvers.optimality import largest_entry
+from whyzero.solvers.kernels.cholesky import solve_upper
+from whyzero.solvers.kernels.compiling import kernel, kernel_part
+from whyzero.solvers.kernels.products import add_scaled, multiply
+from whyzero.solvers.l1.active_set import NEGLIGIBLE, State, enter, leave, new_state, write_weights
+from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 ROUNDING = 2e-14
+# A second try raises H's diagonal by this share. That makes H safely definite, and moves the
+# residual by no more than the same amount.
+RESCUE_RIDGE = 1e-11
 
 
 @kernel_part
@@ -67,6 +70,7 @@ def _follow(
     matrix: Floats,
     form: int,
     pull: Floats,
+    roots: Floats,
     ridge_share: float,
     budget: float,
     floor: float,
@@ -74,16 +78,15 @@ def _follow(
     alphas: Floats,
     knots: Floats,
 ) -> int:
-    """Follow the path until ‖w‖₁ = budget or α = floor, for H + ridge_share·‖H‖·I.
+    """Follow the path until ‖w‖₁ = budget or α = floor, for H + ridge_share·diag(H).
 
     With one row in `knots` only the end is written, and with more every knot. Returns the number
     of rows written, or 0 if steps or rows ran out.
     """
     size, recording = len(pull), len(knots) > 1
-    ridge = ridge_share * largest_entry(matrix, form) if ridge_share > 0 else 0.0
     alpha = pull_scale = 0.0
     for j in range(size):
-        root = math.sqrt(max(entry(matrix, form, j, j) + ridge, 0.0))
+        root = roots[j] * math.sqrt(1 + ridge_share)
         state.roots[j], state.gate[j] = root, root if root > 0 else math.inf
         state.correlation[j], state.slope[j], knots[0, j] = pull[j], 0.0, 0.0
         alpha = max(alpha, abs(pull[j]))
@@ -101,7 +104,7 @@ def _follow(
         extent, speed, norm, growth = pull_scale, 0.0, 0.0, 0.0
         for i in range(count):
             j, weight, velocity = state.active[i], state.weights[i], state.velocity[i]
-            state.slope[j] += ridge * velocity
+            state.slope[j] += ridge_share * roots[j] ** 2 * velocity
             extent += state.roots[j] * abs(weight)
             speed += state.roots[j] * abs(velocity)
             norm += state.signs[i] * weight
@@ -146,24 +149,58 @@ def _follow(
 
 
 @kernel
-def follow_each(
+def _follow_each(
     matrices: Floats,
     form: int,
     pulls: Floats,
+    roots: Floats,
     ridge_share: float,
     work: Work,
     state: State,
     alphas: Floats,
     knots: Floats,
 ) -> int:
-    """Follow each pending loss into its rows of `alphas` and `knots`. Returns the last count."""
     count = 0
     for n in range(len(pulls)):
         if work.pending[n]:
             budget, floor = work.budget[n], work.floor[n]
             count = _follow(
-                matrices[n], form, pulls[n], ridge_share, budget, floor, state, alphas[n], knots[n]
+                matrices[n],
+                form,
+                pulls[n],
+                roots[n],
+                ridge_share,
+                budget,
+                floor,
+                state,
+                alphas[n],
+                knots[n],
             )
             if count == 0:
                 alphas[n, 0] = math.nan
     return count
+
+
+def follow_paths(
+    losses: Quadratic, work: Work, ridge_share: float, alphas: Floats, knots: Floats
+) -> int:
+    """Follow each pending loss into its rows of `alphas` and `knots`. Returns the last count."""
+    # No more coefficients can be active than the rank, which a ridge raises.
+    rank = losses.matrix.shape[2]
+    capacity = min(losses.dimension, 4 * rank + 16) if ridge_share else rank
+    state = new_state(losses.dimension, capacity)
+    return _follow_each(
+        losses.matrix,
+        losses.form,
+        losses.pull,
+        losses.roots,
+        ridge_share,
+        work,
+        state,
+        alphas,
+        knots,
+    )
+
+
+def by_homotopy(losses: Quadratic, work: Work, ridge_share: float = 0.0) -> None:
+    follow_paths(losses, work, ridge_share, work.alpha[:, None], work.weights[:, None])

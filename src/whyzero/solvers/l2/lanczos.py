@@ -12,11 +12,10 @@ import math
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
-from whyzero.compiling import kernel, kernel_part
-from whyzero.lanes import WIDTH, load, multiply_add, repeat, store, total
-from whyzero.products import combine_rows, dot, multiply
-from whyzero.solvers.optimality import largest_entry
-from whyzero.solvers.secular import MOST_STEPS, newton_step
+from whyzero.solvers.kernels.compiling import kernel, kernel_part
+from whyzero.solvers.kernels.products import add_scaled, combine_rows, dot, multiply
+from whyzero.solvers.l2.secular import MOST_STEPS, newton_step
+from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 MOST_VECTORS = 200
@@ -62,6 +61,7 @@ def _solve_one(
     matrix: Floats,
     form: int,
     pull: Floats,
+    steepest: float,
     budget: float,
     floor: float,
     weights: Floats,
@@ -71,7 +71,7 @@ def _solve_one(
 ) -> float:
     size, most = len(pull), table.shape[1]
     middle, side, inverse, y = table[0], table[1], table[2], table[3]
-    length, least = math.sqrt(dot(pull, pull, size)), LEAST_ALPHA * largest_entry(matrix, form)
+    length, least = math.sqrt(dot(pull, pull, size)), LEAST_ALPHA * steepest
     if budget == math.inf and floor < least:
         return math.nan
     for j in range(size):
@@ -81,15 +81,10 @@ def _solve_one(
         fresh = basis[m + 1]
         multiply(matrix, form, indices, basis[m], size, fresh, weights)
         middle[m] = dot(fresh, basis[m], size)
-        last, before, squares = repeat(-middle[m]), repeat(-side[m - 1] if m else 0.0), repeat(0.0)
-        for j in range(0, size, WIDTH):
-            rest = multiply_add(
-                before, load(basis[max(m - 1, 0)], j, size - j), load(fresh, j, size - j)
-            )
-            rest = multiply_add(last, load(basis[m], j, size - j), rest)
-            squares = multiply_add(rest, rest, squares)
-            store(fresh, j, size - j, rest)
-        side[m] = math.sqrt(total(squares))
+        add_scaled(fresh, -middle[m], basis[m], size)
+        if m > 0:
+            add_scaled(fresh, -side[m - 1], basis[m - 1], size)
+        side[m] = math.sqrt(dot(fresh, fresh, size))
 
         if m == 0:
             alpha = max(alpha, length / budget - middle[0])
@@ -104,14 +99,14 @@ def _solve_one(
             if done and side[m] * abs(y[m]) <= ACCURACY * length:
                 combine_rows(basis, indices, y, m + 1, weights)
                 return alpha if alpha > least or floor >= least else math.nan
-        shrink = repeat(1 / side[m])
-        for j in range(0, size, WIDTH):
-            store(fresh, j, size - j, multiply_add(shrink, load(fresh, j, size - j), repeat(0.0)))
+        shrink = 1 / side[m]
+        for j in range(size):
+            fresh[j] *= shrink
     return math.nan
 
 
 @kernel
-def solve_each(matrices: Floats, form: int, pulls: Floats, work: Work) -> None:
+def _solve_each(matrices: Floats, form: int, pulls: Floats, roots: Floats, work: Work) -> None:
     size = pulls.shape[1]
     most = min(2 * size + 4, MOST_VECTORS)
     basis, table, indices = (
@@ -124,6 +119,13 @@ def solve_each(matrices: Floats, form: int, pulls: Floats, work: Work) -> None:
     for n in range(len(pulls)):
         if work.pending[n]:
             budget, floor, weights = work.budget[n], work.floor[n], work.weights[n]
+            steepest = 0.0
+            for root in roots[n]:
+                steepest = max(steepest, root * root)
             work.alpha[n] = _solve_one(
-                matrices[n], form, pulls[n], budget, floor, weights, basis, table, indices
+                matrices[n], form, pulls[n], steepest, budget, floor, weights, basis, table, indices
             )
+
+
+def by_lanczos(losses: Quadratic, work: Work) -> None:
+    _solve_each(losses.matrix, losses.form, losses.pull, losses.roots, work)

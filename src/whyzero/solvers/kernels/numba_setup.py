@@ -1,0 +1,63 @@
+"""Numba's options, and a cache of compiled code that cannot go stale."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+import numba
+import platformdirs
+from llvmlite import binding
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
+
+SOLVERS = Path(__file__).parents[1]
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+@cache
+def _cache_folder() -> str | None:
+    """A writable folder named after the solvers' source, or None to compile in every process.
+
+    Numba watches only a kernel's own file, so it would keep old code when a callee is edited. The
+    processor is in the name because Numba's index is not safe for unlike nodes that write at once.
+    """
+    digest = hashlib.sha256(f"{numba.__version__} {binding.get_host_cpu_name()}".encode())
+    for source in sorted(SOLVERS.rglob("*.py")):
+        digest.update(source.read_bytes())
+    beside_the_code = SOLVERS.parent / "__pycache__"
+    for root in (numba.config.CACHE_DIR or beside_the_code, platformdirs.user_cache_dir()):
+        folder = Path(root, f"whyzero-{digest.hexdigest()[:16]}")
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError:
+            continue
+        return str(folder)
+    return None
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads code without first importing all of Numba's compiler, which takes 0.2 s a process."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+
+def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
+    if folder := _cache_folder():
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        dispatcher._cache = _QuickCache(function)
+        numba.config.CACHE_DIR = users_folder
+    return cast(Callable[..., Any], dispatcher)
+
+
+def register_part(function: Callable[..., Any], any_order: bool) -> None:
+    """Inlined, since a call copies seven words for each array; and with no reference counting."""
+    fastmath = {"reassoc", "contract"} if any_order else False
+    register_jitable(_nrt=False, forceinline=True, fastmath=fastmath, **OPTIONS)(function)

@@ -1,0 +1,80 @@
+"""The path of homotopy.py in long numbers, where no threshold has to allow for rounding.
+
+On an active set A with signs s, the weights are w_A = u − αv, where H_AA u = Hw*_A and H_AA v = s.
+So each weight and each correlation is a straight line in α, and the next knot is the highest α at
+which one of them reaches its limit. Ties go to the lowest index, one at a time.
+"""
+
+from decimal import Decimal
+
+import numpy as np
+
+from whyzero.solvers.long_numbers import LongLoss, LongPoint, Longs, long, negligible
+
+ZERO = Decimal(0)
+
+
+class _ActiveSet:
+    def __init__(self, loss: LongLoss) -> None:
+        self.loss = loss
+        self.members: list[int] = []
+        self.signs = long(np.zeros(len(loss.pull)))
+        self.inverse = long(np.zeros((0, 0)))  # of H_AA
+
+    def spread(self, side: Longs) -> Longs:
+        """H_AA⁻¹ side_A, with zeros for the other coefficients."""
+        solved = long(np.zeros(len(side)))
+        solved[self.members] = self.inverse @ side[self.members]
+        return np.asarray(solved)
+
+    def add(self, j: int, sign: int) -> None:
+        column = self.loss.times(long(np.arange(len(self.signs)) == j))
+        along = np.append(-self.spread(column)[self.members], Decimal(1))
+        self.members.append(j)
+        grown = long(np.zeros((len(along), len(along))))
+        grown[:-1, :-1] = self.inverse
+        self.inverse = grown + np.outer(along, along / (along @ column[self.members]))
+        self.signs[j] = Decimal(sign)
+
+    def remove(self, j: int) -> None:
+        place = self.members.index(j)
+        column = self.inverse[:, place]
+        shrunk = self.inverse - np.outer(column, column / column[place])
+        self.inverse = np.delete(np.delete(shrunk, place, 0), place, 1)
+        self.members.remove(j)
+        self.signs[j] = ZERO
+
+
+def long_knots(loss: LongLoss, budget: float, floor: float) -> list[LongPoint]:
+    """Every knot, down to where the budget is spent or α reaches the floor."""
+    active, tiny = _ActiveSet(loss), negligible()
+    alpha = max(abs(loss.pull).max(), Decimal(floor))
+    least_alpha = tiny * alpha
+    knots = [LongPoint(alpha, active.signs.copy())]
+    for _ in range(1000 + 100 * len(loss.core)):
+        at_zero, velocity = active.spread(loss.pull), active.spread(active.signs)
+        correlation, slope = loss.pull - loss.times(at_zero), loss.times(velocity)
+        end, due = Decimal(floor), None
+        if active.members and budget < np.inf:
+            end = max(end, (active.signs @ at_zero - Decimal(budget)) / (active.signs @ velocity))
+        for j, sign in enumerate(active.signs):
+            if sign:  # It leaves where its weight is 0, if it is heading there.
+                top, rate = -sign * at_zero[j], -sign * velocity[j]
+                heading = rate * loss.curvatures[j] > tiny
+            else:  # It enters where its correlation is ±α.
+                top, rate = abs(correlation[j]), 1 - np.sign(correlation[j]) * slope[j]
+                heading = rate > tiny
+            if heading and top / rate > max(end * (1 + tiny), least_alpha):
+                end, due = top / rate, j
+        weights = at_zero - end * velocity
+        weights[abs(weights) <= tiny * abs(at_zero).max()] = ZERO
+        if end < alpha * (1 - tiny):
+            knots.append(LongPoint(end, weights))
+        if due is None:
+            break
+        alpha = min(alpha, end)
+        if active.signs[due]:
+            active.remove(due)
+        else:
+            active.add(due, np.sign(correlation[due]))
+    return knots

@@ -1,0 +1,109 @@
+"""What every penalty knows of itself."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from whyzero.arrays import Flags, Floats
+from whyzero.solvers import optimality
+from whyzero.solvers.kernels.compiling import kernel
+from whyzero.solvers.long_numbers import (
+    LongLoss,
+    LongPoint,
+    beyond_doubles,
+    is_affordable,
+    lengthened,
+)
+from whyzero.solvers.quadratic import Quadratic
+from whyzero.solvers.work import Method, Work
+
+
+class Penalty(ABC):
+    """Subclasses are frozen dataclasses, so that equal penalties compare and print alike."""
+
+    name: ClassVar[str]  # as settings and result tables spell it
+
+    @abstractmethod
+    def size(self, weights: Floats) -> Floats:
+        """The least budget that allows these weights, which lie along the last axis."""
+
+    @abstractmethod
+    def methods(self, losses: Quadratic, work: Work) -> list[Method]:
+        """Those to try, in order."""
+
+    @abstractmethod
+    def check(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
+        """Write the breach of each pending answer, and clear `pending` for those that hold."""
+
+    def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
+        """Each method is handed only the losses that those before it failed."""
+        for method in self.methods(losses, work):
+            if not work.pending.any():
+                break
+            method(losses, work)
+            self.check(losses, work, residuals)
+
+    def outline(self, budget: float = 1.0, points: int = 721) -> Floats:
+        """Its ball in the plane: rows w and h, once round from the positive w axis."""
+        angles = np.linspace(0, 2 * np.pi, points)
+        directions = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
+        return budget * directions.T / self.size(directions)
+
+
+@kernel
+def _take_plain(centres: Floats, definite: Flags, pulls: Floats, ratio: float, work: Work) -> Flags:
+    """Answer where the optimum is the origin or the centre, and say where that is."""
+    taken = np.empty(len(centres), np.bool_)
+    for n in range(len(centres)):
+        sizes = squares = strongest = 0.0
+        for j in range(centres.shape[1]):
+            sizes, squares = sizes + abs(centres[n, j]), squares + centres[n, j] ** 2
+            strongest = max(strongest, abs(pulls[n, j]))
+        budget = work.budget[n]
+        allowed = optimality.level(budget, budget * budget, ratio)
+        free = (
+            definite[n]
+            & (work.floor[n] == 0)
+            & (optimality.level(sizes, squares, ratio) <= allowed)
+        )
+        taken[n] = free | (strongest == 0) | (budget == 0)
+        if taken[n]:
+            for j in range(centres.shape[1]):
+                work.weights[n, j] = centres[n, j] if free else 0.0
+            work.alpha[n] = strongest / ratio if budget == 0 and strongest > 0 else work.floor[n]
+    return taken
+
+
+class Blend(Penalty):
+    """α(ρ‖w‖₁ + (1 − ρ)‖w‖₂²/2), for which one set of optimality conditions serves every ρ."""
+
+    l1_ratio: float
+
+    @abstractmethod
+    def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
+        """The optimum, with all the digits that the loss's scales call for."""
+
+    def check(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
+        optimality.check(losses, self.l1_ratio, work, residuals)
+
+    def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
+        taken = _take_plain(losses.centre, losses.definite, losses.pull, self.l1_ratio, work)
+        if taken.any():
+            work.pending[taken] = False
+            self.check(losses, work._replace(pending=taken), residuals)
+            work.pending[taken] = True  # those that failed
+        super().minimise(losses, work, residuals)
+        if is_affordable(losses):
+            doubtful = work.pending | (beyond_doubles(losses, work.alpha) & (work.budget > 0))
+            for index in np.flatnonzero(doubtful).tolist():
+                self._settle(losses, index, work, residuals)
+
+    def _settle(self, losses: Quadratic, index: int, work: Work, residuals: Floats) -> None:
+        budget = float(work.budget[index])
+        with lengthened(losses, index) as loss:
+            point = self.in_long_numbers(loss, budget, float(work.floor[index]))
+            residual = loss.residual(point, self.l1_ratio, budget)
+        if residual <= optimality.TOLERANCE:
+            work.weights[index], work.alpha[index] = point.weights.astype(float) + 0.0, point.alpha
+            work.pending[index], residuals[index] = False, residual

@@ -1,0 +1,197 @@
+"""A batch of quadratic losses J(w) = ½ (w − w*)ᵀ H (w − w*)."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whyzero.arrays import Flags, Floats, Ints
+from whyzero.solvers.hessians import check_hessians, rank_cutoff
+from whyzero.solvers.kernels.compiling import kernel, vector_part
+from whyzero.solvers.kernels.products import DENSE, DIAGONAL, FACTOR
+
+# With a singular value under this share of the largest, XᵀX keeps fewer than six of X's digits.
+LOST_IN_THE_SQUARE = 1e-5
+MOST_KEPT_CELLS = 200_000
+
+
+def finite_copy(values: ArrayLike, name: str) -> Floats:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("it is complex")
+        array = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of real numbers: {error}") from None
+    if not np.isfinite(array).all():
+        place = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise ValueError(f"{name} must be finite, but has NaN or infinity at {place}")
+    return array
+
+
+def _centres(values: ArrayLike) -> Floats:
+    centre = finite_copy(values, "centre")
+    if centre.ndim not in (1, 2) or centre.shape[-1] == 0:
+        raise ValueError(f"centre must have shape (d,) or (n, d) with d ≥ 1, not {centre.shape}")
+    return centre
+
+
+@vector_part
+def _sum_and_size(row: Floats, centre: Floats, size: int) -> tuple[float, float]:
+    total = terms = 0.0
+    for j in range(size):
+        total += row[j] * centre[j]
+        terms += abs(row[j] * centre[j])
+    return total, terms
+
+
+@kernel
+def _describe(
+    hessians: Floats, centres: Floats, pulls: Floats, terms: Floats, roots: Floats
+) -> None:
+    size = centres.shape[1]
+    for n in range(len(centres)):
+        for i in range(size):
+            if size == 2:  # A length that the compiler knows, for the plane.
+                pulls[n, i], terms[n, i] = _sum_and_size(hessians[n, i], centres[n], 2)
+            else:
+                pulls[n, i], terms[n, i] = _sum_and_size(hessians[n, i], centres[n], size)
+            roots[n, i] = math.sqrt(max(hessians[n, i, i], 0.0))
+
+
+class Regression(NamedTuple):
+    """The loss ‖y − Xw‖² / 2·rows. A long X is held by its triangle, which gives the same loss."""
+
+    X: Floats
+    y: Floats
+    rows: int
+
+
+class Quadratic:
+    """One loss or a batch, copied and validated once, when it is built.
+
+    The attributes are the solvers' view, and the arrays always have a leading batch axis.
+
+    Parameters
+    ----------
+    hessian : shape (d, d), or (n, d, d) for a batch
+        H, symmetric and positive semi-definite.
+    centre : shape (d,), or (n, d) for a batch
+        w*, where the loss is lowest.
+    """
+
+    form: int  # how `matrix` holds H; see kernels/products.py
+    matrix: Floats
+    roots: Floats  # √Hⱼⱼ, the scale of each coefficient
+    pull: Floats  # Hw*, the downhill gradient at the origin
+    pull_terms: Floats  # the sizes of the terms of each pull, added up; they bound its rounding
+    definite: Flags  # whether the minimum is unique
+    centre: Floats  # for a regression, only where it is definite
+    batched: bool
+    centre_is_given: bool = True
+    regression: Regression | None = None
+    ill_conditioned: bool = False  # a regression that H, once rounded, no longer describes
+
+    def __init__(self, hessian: ArrayLike, centre: ArrayLike) -> None:
+        matrix, centres = finite_copy(hessian, "hessian"), _centres(centre)
+        size = centres.shape[-1]
+        if matrix.shape != (*centres.shape, size):
+            raise ValueError(
+                f"hessian must have shape {(*centres.shape, size)} to match a centre of shape "
+                f"{centres.shape}, not {matrix.shape}"
+            )
+        self.form, self.batched = DENSE, centres.ndim == 2
+        self.matrix, self.centre = matrix.reshape(-1, size, size), centres.reshape(-1, size)
+        self.definite = check_hessians(self.matrix)
+        self.pull, self.pull_terms, self.roots = np.empty((3, *self.centre.shape))
+        _describe(self.matrix, self.centre, self.pull, self.pull_terms, self.roots)
+
+    @classmethod
+    def diagonal(cls, curvatures: ArrayLike, centre: ArrayLike) -> Self:
+        """H = diag(curvatures). Both have shape (d,) or (n, d); no d × d matrix is formed."""
+        diagonal, centres = finite_copy(curvatures, "curvatures"), _centres(centre)
+        if diagonal.shape != centres.shape:
+            raise ValueError(
+                f"curvatures must have the centre's shape {centres.shape}, not {diagonal.shape}"
+            )
+        if (diagonal < 0).any():
+            raise ValueError("curvatures must not be negative: H must be positive semi-definite")
+        loss = cls.__new__(cls)
+        loss.form, loss.batched = DIAGONAL, centres.ndim == 2
+        diagonal, centres = np.atleast_2d(diagonal, centres)
+        loss.matrix, loss.centre, loss.pull = diagonal[:, :, None], centres, diagonal * centres
+        loss.pull_terms, loss.roots = np.abs(loss.pull), np.sqrt(diagonal)
+        loss.definite = np.all(diagonal > 0, axis=1)
+        return loss
+
+    @classmethod
+    def from_regression(cls, X: ArrayLike, y: ArrayLike) -> Self:
+        """‖y − Xw‖² / 2n for X of shape (n, d) as given: no centring, scaling or intercept."""
+        features, target = finite_copy(X, "X"), finite_copy(y, "y")
+        if features.ndim != 2 or features.size == 0 or target.shape != features.shape[:1]:
+            raise ValueError(
+                "X and y must have shapes (n, d) and (n,) with n, d ≥ 1, "
+                f"not {features.shape} and {target.shape}"
+            )
+        rows, size = features.shape
+        pull, terms = target @ features / rows, np.abs(target) @ np.abs(features) / rows
+        if rows < size:
+            loss = cls._single(FACTOR, np.divide(features.T, np.sqrt(rows), order="C"), pull, terms)
+            loss.regression = Regression(features, target, rows)
+            return loss
+
+        loss = cls._single(DENSE, features.T @ features / rows, pull, terms)
+        # By QR, since the normal equations would lose twice as many digits.
+        reduced = np.asarray(np.linalg.qr(np.column_stack([features, target]), "r"))[:size]
+        triangle, along = reduced[:, :size], reduced[:, size]
+        roots = np.where(loss.roots[0] > 0, loss.roots[0], 1)
+        values = np.linalg.svd(triangle / roots, compute_uv=False)
+        real = values[values > rank_cutoff(size + math.isqrt(rows)) * values[0]]
+        loss.definite[0] = len(real) == size
+        loss.ill_conditioned = bool((real < LOST_IN_THE_SQUARE * values[0]).any())
+        if loss.definite[0]:
+            loss.centre[0] = np.linalg.solve(triangle, along)
+        kept = (features, target) if features.size <= MOST_KEPT_CELLS else (triangle, along)
+        loss.regression = Regression(*kept, rows)
+        return loss
+
+    @classmethod
+    def from_moments(cls, hessian: Floats, pull: Floats, target_size: float) -> Self:
+        """A regression given as XᵀX / n, Xᵀy / n and the root mean square of y."""
+        terms = np.sqrt(hessian.diagonal()) * target_size
+        loss = cls._single(DENSE, finite_copy(hessian, "hessian"), finite_copy(pull, "pull"), terms)
+        loss.definite = check_hessians(loss.matrix)
+        if loss.definite[0]:
+            loss.centre[0] = np.linalg.solve(loss.matrix[0], loss.pull[0])
+        return loss
+
+    @classmethod
+    def _single(cls, form: int, matrix: Floats, pull: Floats, terms: Floats) -> Self:
+        loss = cls.__new__(cls)
+        loss.form, loss.batched, loss.centre_is_given = form, False, False
+        loss.matrix, loss.pull, loss.pull_terms = matrix[None], pull[None], terms[None]
+        squares = matrix.diagonal() if form == DENSE else np.einsum("ij,ij->i", matrix, matrix)
+        loss.roots = np.sqrt(squares)[None]
+        loss.definite, loss.centre = np.zeros(1, dtype=np.bool_), np.zeros_like(loss.pull)
+        return loss
+
+    def times(self, vectors: Floats, index: int = 0) -> Floats:
+        """vectors @ H, for one loss."""
+        matrix: Floats = self.matrix[index]
+        if self.form == DIAGONAL:
+            return vectors * matrix[:, 0]
+        return vectors @ matrix if self.form == DENSE else vectors @ matrix @ matrix.T
+
+    def rows(self, indices: Ints) -> Floats:
+        """These rows of H, for a single loss."""
+        return self.times((indices[:, None] == np.arange(self.dimension)).astype(np.float64))
+
+    def __len__(self) -> int:
+        return len(self.pull)
+
+    @property
+    def dimension(self) -> int:
+        return int(self.pull.shape[1])
+
+    def __repr__(self) -> str:
+        return f"<Quadratic: {len(self)} of dimension {self.dimension}>"

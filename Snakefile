@@ -1,6 +1,6 @@
 # Why, and how often, does L1 set coefficients to zero where L2 does not?
 #
-# settings → sample → solve → aggregate → figures → report
+# settings → sample → solve → aggregate → draw → report
 # The default settings are in config/config.yaml.
 
 from snakemake.utils import min_version
@@ -8,24 +8,25 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
-report: "report/captions/workflow.rst"
+report: "report/en/provenance/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/shards.smk"
 include: "workflow/rules/explorer.smk"
-include: "workflow/rules/plane.smk"
-include: "workflow/rules/claims.smk"
-include: "workflow/rules/dimensions.smk"
-include: "workflow/rules/recovery.smk"
-include: "workflow/rules/tables.smk"
-include: "workflow/rules/figures.smk"
+
+
+for study in known_studies():
+
+    include: f"workflow/rules/{study}.smk"
+
+
 include: "workflow/rules/report.smk"
-include: "workflow/rules/receipts.smk"
+include: "workflow/rules/freshness.smk"
 
 
 rule all:
     default_target: True
     input:
         rules.report.output,
-        everything_of(*SHOWN),
+        EVERYTHING,

@@ -8,9 +8,7 @@ dependencies:
   - matplotlib-base=3.11.2
   - numba=0.68.0
   - numpy=2.4.6
-  - pandas=3.0.6
   - scipy=1.17.1
-  - seaborn=0.13.2
   - pip
   - pip:
       - --constraint requirements.lock

@@ -8,6 +8,7 @@ python3 run.py setup [extras, such as cluster or lint]
 import hashlib
 import importlib.util
 import os
+import shlex
 import subprocess
 import sys
 import venv
@@ -48,6 +49,8 @@ def set_up(*extras: str) -> None:
 
 
 def become(*command: str) -> None:
+    # pip leaves an editable package uncompiled, and a run starts Python a hundred times.
+    subprocess.call([BIN / "python", "-m", "compileall", "-qq", ROOT / "src"])
     os.chdir(ROOT)
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
     os.execv(BIN / "python", [str(BIN / "python"), "-m", *command])
@@ -58,6 +61,8 @@ def main(task: str = "", *options: str) -> None:
         sys.exit("whyzero needs Python 3.11 or later.")
     if task == "report":
         set_up()
+        # For messages that name a command: `whyzero` is not on this user's PATH.
+        os.environ["WHYZERO_RUN"] = f"python3 {shlex.quote(sys.argv[0])} report"
         become("whyzero.cli", "run", *options)
     elif task == "test":
         set_up("test")

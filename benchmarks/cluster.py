@@ -5,45 +5,44 @@ from dataclasses import replace
 from pathlib import Path
 
 import yaml
-from snakemake.utils import update_config
-from timing import print_table, race
+from timing import ROOT, print_table, race
 
-from whyzero.pipeline import plans
-from whyzero.pipeline.shards import cut, write_samples, write_tallies
-from whyzero.settings import load_settings
+from whyzero.pipeline.cases import cases_of, cut
+from whyzero.pipeline.settings import load_settings, read_defaults
+from whyzero.pipeline.shards import write_samples, write_tallies
+from whyzero.studies.dimensions import plan as dimensions
+from whyzero.studies.plane import plan as plane
+from whyzero.studies.recovery import plan as recovery
 
-CONFIG = Path(__file__).parents[1] / "config"
+PLANS = {
+    "plane rates": plane.rates,
+    "plane sweeps": plane.sweeps,
+    "dimensions": dimensions.shares,
+    "recovery diagram": recovery.diagram,
+    "recovery transition": recovery.transition,
+}
 START_UP = 5  # seconds for a submitted job to start Snakemake and two scripts
 
 
 def seconds(case, folder):
     # A recovery shard must reach every level of sparsity.
     trials = min(case.trials, max(case.shard_trials(20), getattr(case.source, "strata", 1)))
-    shard, samples = (replace(case, trials=trials),), f"{folder}/samples"
+    shard, samples = (replace(case, trials=trials),), Path(folder, "samples")
     times, _ = race(
         lambda: write_samples(shard, samples),
-        lambda: write_tallies(shard, samples, f"{folder}/tallies"),
+        lambda: write_tallies(shard, samples, Path(folder, "tallies")),
         rounds=1,
     )
     return sum(times) * case.trials / trials
 
 
 def run():
-    config = yaml.safe_load((CONFIG / "config.yaml").read_bytes())
-    update_config(config, yaml.safe_load((CONFIG / "cluster.yaml").read_bytes()))
-    settings, rows = load_settings(config), []
-    for planner in (
-        plans.plane_rates,
-        plans.plane_sweeps,
-        plans.dimensions,
-        plans.recovery_diagram,
-        plans.recovery_transition,
-    ):
+    config = yaml.safe_load((ROOT / "config/cluster.yaml").read_bytes())
+    settings, rows = load_settings(read_defaults(ROOT), config), []
+    for name, planner in PLANS.items():
         plan = planner(settings)
         shards = sum(len(cut(cases, settings.shard_mb)) for cases in plan.values())
         with tempfile.TemporaryDirectory() as folder:
-            work = sum(seconds(case, folder) for case in plans.cases_of(plan))
-        rows.append(
-            [planner.__name__.replace("_", " "), shards, f"{(work + START_UP * shards) / 3600:.2f}"]
-        )
+            work = sum(seconds(case, folder) for case in cases_of(plan))
+        rows.append([name, shards, f"{(work + START_UP * shards) / 3600:.2f}"])
     print_table(["part", "shards", "CPU hours"], rows)

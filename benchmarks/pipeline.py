@@ -1,35 +1,35 @@
 """The whole workflow up to plane/zero_rates.csv, for the equal-importance scenario."""
 
+import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import MISSED, micro, print_table, race, ratio, whyzero_usage
+from timing import MISSED, ROOT, micro, print_table, race, ratio, usage
+from waiting import RELEASE
 
-from whyzero.sampling.seeding import stream
+from whyzero.pipeline.seeding import stream
 
-SNAKEFILE = Path(__file__).resolve().parents[1] / "Snakefile"
 RATES = "results/plane/zero_rates.csv"
 SCENARIO = (
     "{name: equal-importance, a: {uniform: [0, 10]}, b: {uniform: [0, 10]}, c: {uniform: [-2, 2]}}"
 )
 
 
-def build(trials, cores=2):
+def build(trials, cores=2, root=ROOT, python=sys.executable):
     with tempfile.TemporaryDirectory() as folder:
         config = f"plane={{trials: {trials}, scenarios: [{SCENARIO}]}}"
-        usage = whyzero_usage(
-            "snakemake", [RATES, "-s", SNAKEFILE, "-c", cores, "--config", config], folder
-        )
-        return usage, pd.read_csv(Path(folder, RATES)).set_index(["penalty", "method"]).rate
+        words = ["snakemake", RATES, "-s", root / "Snakefile", "-c", cores, "--config", config]
+        used = usage(python, words, folder)
+        return used, pd.read_csv(Path(folder, RATES)).set_index(["penalty", "method"]).rate
 
 
 def loss(w, h, a, b, c, w0, h0):
     return a * (w - w0) ** 2 + b * (h - h0) ** 2 + c * (w - w0) * (h - h0)
 
 
-def run(trials=20_000_000):
+def run(release, trials=20_000_000):
     share = np.linspace(0, 2, 25)
     boundary = np.vstack([np.c_[x * share, y * (2 - share)] for x in (1, -1) for y in (1, -1)])
     draws = (
@@ -48,23 +48,32 @@ def run(trials=20_000_000):
             for a, b, c, w0, h0 in draws
         ]
 
-    (baseline, floor), (best, _) = race(
-        published, lambda: [rng.random(out=block) for _ in range(100)], rounds=3
-    )
-    build(1_000_000)  # Compiles the solvers, if they are not cached yet.
-    usage, rates = min((build(trials) for _ in range(3)), key=lambda built: built[0].cpu)
-    assert abs(np.isin(np.array(best) % 25, [0, 24]).mean() - rates["l1", "grid"]) < 0.03
-    ours, baseline = usage.cpu / (2 * trials), baseline / len(draws)
+    def one_round():
+        times, (best, _) = race(
+            published, lambda: [rng.random(out=block) for _ in range(100)], rounds=3
+        )
+        (now, rates), (before, earlier_rates) = build(trials), build(trials, 2, *release)
+        assert abs(np.isin(np.array(best) % 25, [0, 24]).mean() - rates["l1", "grid"]) < 0.03
+        assert rates.equals(earlier_rates)
+        return (
+            times[0] / len(draws),
+            before.cpu / (2 * trials),
+            now.cpu / (2 * trials),
+            times[1] / 2_500_000,
+        )
+
+    baseline, before, ours, floor = np.min([one_round() for _ in range(4)], axis=0)
     print_table(
-        ["CPU time for each trial and penalty", "µs"],
+        ["CPU time for each trial and penalty", "µs", "against the published method (target)"],
         [
-            ["the published method", micro(baseline)],
-            ["whyzero, with all three ways of counting", micro(ours)],
-            ["the floor: drawing five random numbers", micro(floor / 2_500_000)],
+            ["the published method", micro(baseline), ""],
+            [RELEASE, micro(before), f"{baseline / before:.0f}×"],
             [
-                "whyzero against the published method (target)",
-                ratio("pipeline", baseline / ours, 250),
+                "now, with all three ways of counting",
+                micro(ours),
+                ratio("pipeline", baseline / ours, 600),
             ],
+            ["the floor: drawing five random numbers", micro(floor), ""],
         ],
     )
 
@@ -75,8 +84,8 @@ def scale():
     rounds = [[build(*case)[0] for case in cases] for _ in range(3)]
     runs = dict(zip(cases, map(min, *rounds), strict=True))
     rows = [
-        [f"{trials:,}", cores, *(f"{value:.1f}" for value in usage[:2]), f"{usage.megabytes:.0f}"]
-        for (trials, cores), usage in runs.items()
+        [f"{trials:,}", cores, *(f"{value:.1f}" for value in used[:2]), f"{used.megabytes:.0f}"]
+        for (trials, cores), used in runs.items()
     ]
     print_table(["trials", "cores", "wall, s", "CPU, s", "largest process, MB"], rows)
     small, large, alone = runs.values()

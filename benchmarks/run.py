@@ -1,21 +1,27 @@
 """Measure whyzero beside its peers, and check that their answers agree.
 
-    python benchmarks/run.py [solvers] [pipeline] [scale] [tables] [cluster]
+    python benchmarks/run.py [solvers] [waiting] [pipeline] [scale] [tables] [cluster]
 
 Prints Markdown tables, and exits with 1 if a target is missed.
 """
 
 import sys
+import tempfile
+from functools import cache
 
 import cluster
 import pipeline
 import solvers
 import tables
+import waiting
 from timing import MISSED
 
+SCRATCH = tempfile.TemporaryDirectory()
+release = cache(lambda: waiting.released(SCRATCH.name))
 PARTS = {
     "solvers": solvers.run,
-    "pipeline": pipeline.run,
+    "waiting": lambda: waiting.run(release()),
+    "pipeline": lambda: pipeline.run(release()),
     "scale": pipeline.scale,
     "tables": tables.run,
     "cluster": cluster.run,

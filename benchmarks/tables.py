@@ -1,5 +1,6 @@
 """A cross-validated L1 fit beside LassoCV, and `whyzero table` from command to page."""
 
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -10,8 +11,9 @@ import pyarrow as pa
 import pyarrow.csv
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoCV
-from timing import MISSED, print_table, race, ratio, whyzero_usage
+from timing import MISSED, print_table, race, ratio, usage
 
+from whyzero.solvers import L1
 from whyzero.tables.fitting import Fit
 from whyzero.tables.validation import alpha_grids, cross_validate, splits
 
@@ -29,11 +31,11 @@ def simulated(rows, size):
 def beside_lasso_cv(table):
     X, y, rows = np.ascontiguousarray(table.iloc[:, :-1]), table.y.to_numpy(), np.arange(len(table))
     Z, folds = (X - X.mean(axis=0)) / X.std(axis=0), splits(rows, rows, 5, np.random.default_rng(0))
-    alphas = alpha_grids(Fit(X, y, rows))["l1"]
+    alphas = alpha_grids(Fit(X, y, rows))[L1]
 
     def ours():
-        curve = cross_validate(X, y, [folds], {"l1": alphas})["l1"]
-        Fit(X, y, rows).weights("l1", alphas[[curve.at_minimum]])
+        curve = cross_validate(X, y, [folds], {L1: alphas})[L1]
+        Fit(X, y, rows).weights(L1, alphas[[curve.at_minimum]])
         return curve.errors.min()
 
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -58,8 +60,10 @@ def run():
         name, (ours, theirs) = f"{len(table):,} × {table.shape[1] - 1:,}", beside_lasso_cv(table)
         with tempfile.TemporaryDirectory() as folder:
             pyarrow.csv.write_csv(pa.table(table), Path(folder, "table.csv"))
-            usage = whyzero_usage("whyzero.cli", ["table", "table.csv", "--target", "y"], folder)
-        if usage.wall > limit or usage.megabytes > 2000:
+            used = usage(
+                sys.executable, ["whyzero.cli", "table", "table.csv", "--target", "y"], folder
+            )
+        if used.wall > limit or used.megabytes > 2000:
             MISSED.append(f"{name} from command to page")
         rows.append(
             [
@@ -67,8 +71,8 @@ def run():
                 f"{ours:.3g}",
                 f"{theirs:.3g}",
                 ratio(name, theirs / ours, 1),
-                f"{usage.wall:.0f}",
-                f"{usage.megabytes:,.0f}",
+                f"{used.wall:.0f}",
+                f"{used.megabytes:,.0f}",
             ]
         )
     print_table(

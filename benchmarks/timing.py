@@ -1,12 +1,13 @@
 """Timing and printing."""
 
 import subprocess
-import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+ROOT = Path(__file__).resolve().parents[1]
 MISSED = []
 
 
@@ -39,18 +40,17 @@ used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1000)"""
 
 
-def whyzero_usage(module, words, folder):
+def usage(python, words, folder):
+    """Of `python -m WORDS`."""
     start = time.perf_counter()
-    used = subprocess.check_output(
-        [sys.executable, "-c", WATCH, module, *map(str, words)], cwd=folder
-    )
+    used = subprocess.check_output([python, "-c", WATCH, *map(str, words)], cwd=folder)
     return Usage(time.perf_counter() - start, *map(float, used.split()))
 
 
 def ratio(name, value, target):
     if value < target:
         MISSED.append(f"{name}: {value:.3g}, not {target}")
-    return f"**{value:,.{0 if value >= 10 else 1}f}×** ({target})"
+    return f"**{value:,.{0 if value >= 10 else 1 if value >= 3 else 2}f}×** ({target})"
 
 
 def micro(seconds):

@@ -17,8 +17,9 @@ plane:
     trials: 100000 # at each point, and never more than plane.trials
     budgets: [0.5, 1, 2, 3, 4, 6, 8]
     grid_points: [10, 25, 50, 100, 250, 1000]
-  # A value is a number, {uniform: [low, high]}, {loguniform: [low, high]} or
-  # {normal: [mean, deviation]}.
+    alphas: [1, 2, 4, 8, 16, 32] # the penalised form, in which no centre is rejected
+  # A value is a number, {uniform: [low, high]}, {loguniform: [low, high]},
+  # {normal: [mean, deviation]} or {laplace: [mean, scale]}. A centre is one value, or {w: …, h: …}.
   scenarios:
     - name: equal-importance
       a: {uniform: [0, 10]}
@@ -46,6 +47,7 @@ dimensions:
     - {name: weak-feature, sizes: [2, 3, 5, 10, 30, 100, 300, 1000], trials: 10000}
     - {name: isotropic, sizes: [2, 3, 5, 10, 30, 100, 300, 1000], trials: 10000}
     - {name: correlated, sizes: [2, 3, 5, 10, 30, 100, 300], trials: 2000}
+    - {name: chain, correlation: 0.8, sizes: [2, 3, 5, 10, 30, 100, 300], trials: 1000}
 
 # Recovering a vector with k non-zeros from m measurements.
 recovery:

@@ -1,18 +1,15 @@
 """Fit, validate and judge one table."""
 
 import pickle
-from pathlib import Path
 
-from whyzero.files import write_csv, write_json
-from whyzero.pipeline.job import running
+from whyzero.pipeline.job import Job
 from whyzero.tables.analysis import Analysis
+from whyzero.tables.plan import TableJob
 from whyzero.tables.validation import Method
 
-with running(snakemake), Path(snakemake.input.design).open("rb") as file:
-    given = snakemake.params
-    analysis = Analysis(
-        pickle.load(file), Method(given.folds, given.repeats, given.alpha), given.seed
-    )
-    for name, rows in analysis.tables().items():
-        write_csv(snakemake.output[name], rows, digits=15 if name == "coefficients" else 10)
-    write_json(snakemake.output.summary, analysis.summary())
+
+def main(job: Job, table: TableJob) -> None:
+    with job.inputs[0].open("rb") as file:
+        design = pickle.load(file)
+    method = Method(table.folds, table.repeats, table.alpha)
+    Analysis(design, method, table.seed).write(job.outputs[0].parent)

@@ -1,12 +1,19 @@
-"""Read and check a user's table. A refusal here leaves its earlier results in place."""
+"""Read a user's table. A refusal is a result, so that a cluster does not try the job again."""
 
 import pickle
 
-from whyzero.files import whole_file
-from whyzero.pipeline.job import running
+from whyzero.errors import Refusal
+from whyzero.pipeline.files import whole_file, write_text
+from whyzero.pipeline.job import Job
 from whyzero.tables.design import read_design
+from whyzero.tables.request import Request
 
-with running(snakemake):
-    design = read_design(snakemake.params.request, snakemake.params.folds)
-    with whole_file(snakemake.output.design) as partial, partial.open("wb") as file:
+
+def main(job: Job, request: Request, folds: int) -> None:
+    try:
+        design, problem = read_design(request, folds), ""
+    except Refusal as refusal:
+        design, problem = None, str(refusal)
+    with whole_file(job.outputs[0]) as partial, partial.open("wb") as file:
         pickle.dump(design, file, protocol=5)
+    write_text(job.outputs[1], problem)

@@ -1,7 +1,9 @@
 """Draw one shard's random losses."""
 
-from whyzero.pipeline.job import running
+from whyzero.pipeline.cases import Shard
+from whyzero.pipeline.job import Job
 from whyzero.pipeline.shards import write_samples
 
-with running(snakemake):
-    write_samples(snakemake.params.shard, snakemake.output.samples)
+
+def main(job: Job, shard: Shard) -> None:
+    write_samples(shard, job.outputs[0])

@@ -1,7 +1,9 @@
 """Solve one shard's losses, and tally the zeros."""
 
-from whyzero.pipeline.job import running
+from whyzero.pipeline.cases import Shard
+from whyzero.pipeline.job import Job
 from whyzero.pipeline.shards import write_tallies
 
-with running(snakemake):
-    write_tallies(snakemake.params.shard, snakemake.input.samples, snakemake.output.tallies)
+
+def main(job: Job, shard: Shard) -> None:
+    write_tallies(shard, job.inputs[0], job.outputs[0])

@@ -2,12 +2,9 @@
 
 from pathlib import Path
 
-from whyzero.files import write_text
-from whyzero.pipeline.job import running
-from whyzero.report.page import Page
+from whyzero.pipeline.job import Job
+from whyzero.tables.page import write_page
 
-with running(snakemake):
-    given, templates = snakemake.params, Path(snakemake.input.template).parent
-    part = f"tables/{given.table.name}"
-    page = Page(templates, given.contents, Path(snakemake.output.page), f"results/{part}")
-    write_text(snakemake.output.page, page.render("table.md", file=given.table))
+
+def main(job: Job, sources: Path) -> None:
+    write_page(sources, job.results, job.outputs[0].parent.name)

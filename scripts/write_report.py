@@ -2,19 +2,24 @@
 
 from pathlib import Path
 
-from whyzero.files import write_text
-from whyzero.pipeline.job import running
-from whyzero.pipeline.outputs import clear_dropped
+from whyzero.pipeline.drawings import Drawing
+from whyzero.pipeline.files import write_text
+from whyzero.pipeline.functions import Function
+from whyzero.pipeline.job import Job
+from whyzero.pipeline.receipts import Receipts
+from whyzero.pipeline.settings import Settings
 from whyzero.report.page import Page
-from whyzero.report.provenance import settings_text
 
-with running(snakemake):
-    given, templates = snakemake.params, Path(snakemake.input.template).parent
-    page = Page(templates, given.contents, Path(snakemake.output.page), "results")
-    settings = settings_text(given.settings)
-    write_text(
-        snakemake.output.page,
-        page.render("report.md", settings=given.settings, settings_text=settings),
-    )
-    write_text(snakemake.output.settings, settings)
-    clear_dropped(given.declared, given.contents, page.base)
+
+def main(
+    job: Job,
+    sources: Path,
+    settings: Settings,
+    facts: dict[str, Function],
+    figures: dict[str, Drawing],
+) -> None:
+    page, config = job.outputs
+    found = {study: function.load()(settings, job.results) for study, function in facts.items()}
+    Page(sources, job.results, page, figures).write("report.md", facts=found, settings=settings)
+    write_text(config, settings.as_config())
+    Receipts(job.results).remove_all_but([*job.inputs, *job.outputs])

@@ -7,7 +7,10 @@ from whyzero.claims import claim_ids
 from whyzero.claims.algebra import inverse, plus_diagonal
 from whyzero.claims.checks.any_zero_probability import _stated as no_zero
 from whyzero.claims.running import run_claim
-from whyzero.theory.cones import plane_l1_rate
+from whyzero.scenarios.cones import unequal_scales_rate
+from whyzero.solvers import L1
+from whyzero.studies.dimensions.theory import uneven_zero_share
+from whyzero.studies.plane.theory import plane_l1_rate
 
 # Plausible slips: a flipped sign, a dropped factor, a formula used beyond its range.
 WRONG = {
@@ -56,11 +59,19 @@ WRONG = {
     ],
     "l2-null-set": [
         {"centre_for": lambda hessian, optimum, alpha: optimum + alpha * hessian @ optimum},
-        {"never_zero": "l1"},
+        {"never_zero": L1},
     ],
     "plane-probability": [
         {"rate": lambda budget, half_width: (half_width - budget) ** 2 / half_width**2},
         {"quadrature": lambda scenario, budget: 0.98 * plane_l1_rate(scenario, budget)},
+    ],
+    "scale-not-correlation": [
+        {
+            "rate": lambda ratio, budget, half_width: unequal_scales_rate(
+                1 - ratio, budget, half_width
+            )
+        },
+        {"second_curvature": lambda first: 2 * first},
     ],
     "pull-at-zero": [
         {"decayed": lambda start, shrinkage, steps: start * (1 - shrinkage * steps)},
@@ -79,6 +90,7 @@ WRONG = {
         }
     ],
     "zero-share-limit": [
+        {"uneven_share": lambda share, weak_share: uneven_zero_share(share, 0)},
         {"zero_share": lambda share: 1 - share},
         {"non_zeros": lambda size, budget, half_width: (size * budget / half_width) ** 0.5},
     ],
@@ -86,7 +98,7 @@ WRONG = {
 
 
 def test_every_claim_has_its_text_and_a_wrong_version():
-    texts = sorted(path.stem for path in (ROOT / "report" / "claims").glob("*.md"))
+    texts = sorted(path.stem for path in (ROOT / "report/en/claims").glob("*.md"))
     assert claim_ids() == sorted(WRONG) == texts
 
 

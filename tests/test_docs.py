@@ -3,12 +3,11 @@ import re
 import shlex
 
 import pytest
-import yaml
 from reference import ROOT
 from test_settings import load
 from workflow_runs import command
 
-from whyzero.settings import model, tables
+from whyzero.pipeline.values import Section
 
 PAGES = [
     ROOT / "README.md",
@@ -34,7 +33,7 @@ def test_the_python_examples():
 
 
 def test_the_config_examples():
-    assert len([load(block) for block in blocks("yaml")]) > 1
+    assert len([load(block) for block in blocks("yaml") if not block.startswith("#")]) > 1
 
 
 def test_the_commands_plan_their_jobs(tmp_path):
@@ -67,22 +66,10 @@ def test_the_table_example(tmp_path):
 
 def test_every_setting_is_described():
     text = (ROOT / "config/README.md").read_text() + (ROOT / "docs/tables.md").read_text()
-    sections = [
-        value
-        for module in (model, tables)
-        for name, value in vars(module).items()
-        if name.endswith("Settings")
-    ]
-    assert [
-        key
-        for section in sections
-        for key in section.model_fields
-        if not re.search(rf"[`.]{key}`", text)
-    ] == []
-    assert (
-        yaml.safe_load((ROOT / "config/config.yaml").read_text()).keys()
-        == model.Settings.model_fields.keys()
-    )
+    load("{}")  # This imports every study's settings.
+    keys = {key for section in Section.__subclasses__() for key in section.model_fields}
+    assert {"seed", "alphas", "target"} < keys
+    assert [key for key in keys if not re.search(rf"[`.]{key}`", text)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -60,9 +60,7 @@ def test_a_read_only_install_runs_in_an_empty_folder(tmp_path, route):
         assert "rule" not in output
         assert "Kept: bmi" in (work / "results/report.html").read_text()
         assert [*tmp_path.glob("cache/whyzero-*/*/*.nbc")]
-        assert "shipped/workflow/profiles/generic" in whyzero(
-            "run", "--profile", "generic", "--dry-run", *SMALL
-        )
+        assert "Job stats" in whyzero("run", "--profile", "generic", "--dry-run")
     finally:
         command(["chmod", "-R", "u+w", home], work)
 
@@ -104,6 +102,6 @@ def test_the_lock_and_the_conda_file_keep_in_step():
 
     *conda, by_pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     named = dict(re.findall(r"([a-z]+)(?:-base)?==?(\S+)", " ".join(conda[1:] + by_pip["pip"])))
-    assert {"snakemake", "numpy", "scipy", "matplotlib", "seaborn"} <= named.keys()
+    assert {"snakemake", "numpy", "scipy", "matplotlib", "numba"} <= named.keys()
     assert named.items() <= pins.items()
     assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == project["version"]

@@ -77,7 +77,7 @@ def test_a_failed_write(tmp_path, undisturbed):
 
 def test_only_the_shards_in_flight_are_on_disk(tmp_path):
     workflow = Workflow(tmp_path)
-    words = workflow.words(changed(TINY, trials=125_000) | {"shard_mb": 1}, RATES)
+    words = workflow.words(changed(TINY, trials=250_000) | {"shard_mb": 1}, RATES)
     with subprocess.Popen(words, cwd=tmp_path, env=workflow.env, stderr=subprocess.DEVNULL) as run:
         most = 0
         while run.poll() is None:

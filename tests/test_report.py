@@ -8,11 +8,13 @@ import pytest
 from workflow_runs import QUICK, TINY, Workflow, changed
 
 import whyzero
-from whyzero.report.markup import MARKDOWN, as_text, number, per_cent
-from whyzero.sampling.distributions import uniform
-from whyzero.sampling.plane import hessians
-from whyzero.solvers.grid import grid_zeros
-from whyzero.theory.cones import zero_probability
+from whyzero.claims import claim_ids
+from whyzero.plotting.numbers import number, per_cent
+from whyzero.report.markup import MARKDOWN, as_text
+from whyzero.scenarios.cones import zero_probability
+from whyzero.scenarios.scenario import hessians, square
+from whyzero.solvers import COMPARED
+from whyzero.studies.plane.grid import grid_zeros
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 
@@ -48,7 +50,7 @@ def test_the_answer_is_on_the_first_screen(visit, report):
     for words in (
         "74% / 5%",
         "81% / 46%",
-        "These figures reproduce",
+        "its figures reproduce on the coarse grid",
         "72.6% and 80.7%",
         "L2 gives none",
     ):
@@ -58,7 +60,7 @@ def test_the_answer_is_on_the_first_screen(visit, report):
         "81% / 46%",
         "66% / 3%†",
     ]
-    assert page.locator(".claim").count() == 20
+    assert page.locator(".claim").count() == len(claim_ids())
     assert report.stat().st_size < 10**7
 
 
@@ -117,7 +119,7 @@ def test_the_explorer_agrees_with_the_solvers(visit, report):
     exact, on_grid = (np.array(page.evaluate(drive, [states, grid])) for grid in (False, True))
     matrices = hessians(np.array([a, b, 2 * correlation * np.sqrt(a * b)]))
     losses = whyzero.Quadratic(matrices, np.c_[w0, h0])
-    for panel, penalty in enumerate(["l1", "l2"]):
+    for panel, penalty in enumerate(COMPARED):
         found = whyzero.solve(losses, penalty, budget=budgets)
         assert exact[:, panel, :2] == pytest.approx(found.weights, abs=1e-9)
         assert np.array_equal(exact[:, panel, :2] == 0, found.weights == 0)
@@ -126,7 +128,7 @@ def test_the_explorer_agrees_with_the_solvers(visit, report):
                 losses, penalty, budgets[n], 25
             )[n]
     chances = [
-        zero_probability(H[None], uniform(-10, 10), budget)[0]
+        zero_probability(H[None], square(10), budget)[0]
         for H, budget in zip(matrices, budgets, strict=True)
     ]
     assert exact[:, 0, 2] == pytest.approx(chances, abs=1e-9)

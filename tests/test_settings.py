@@ -3,17 +3,14 @@ import re
 import pytest
 import yaml
 from reference import ROOT
-from snakemake.utils import update_config
 from workflow_runs import RATES, TINY, Workflow
 
 from whyzero.errors import Refusal
-from whyzero.settings import load_settings
+from whyzero.pipeline.settings import load_settings, read_defaults
 
 
 def load(text):
-    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    update_config(config, yaml.safe_load(text))
-    return load_settings(config)
+    return load_settings(read_defaults(ROOT), yaml.safe_load(text))
 
 
 def scenario(text):
@@ -24,6 +21,15 @@ def scenario(text):
     ("text", "message"),
     [
         ("plane: {trails: 5}", "plane: unknown key 'trails'; did you mean 'trials'"),
+        ("language: zh", "unknown key 'language'; choose from seed"),
+        (scenario("centre: {w: 0}"), "one each as {w: …, h: …}"),
+        (scenario("centre: {w: 0, h: {laplace: [0, 0]}}"), "the scale in laplace"),
+        ("plane: {sweep: {alphas: [0]}}", r"alphas\[0\]: should be greater than 0"),
+        ("dimensions: {families: [{name: chain, correlation: 1}]}", "limit of 0.999"),
+        (
+            "dimensions: {families: [{name: isotropic, correlation: 0.5}]}",
+            "only the family 'chain'",
+        ),
         ("sead: 5", "did you mean 'seed'"),
         ("studies: [plain]", r"studies\[0\].*did you mean 'plane'"),
         ("plane: {budget: -2}", "plane.budget: should be greater than 0"),
@@ -62,7 +68,7 @@ def test_numbers_may_arrive_as_text():
     plane = load(
         "plane: {trials: 1e6, threshold: 1e-3, "
         "scenarios: [{name: 7, a: '2', b: {uniform: ['0', 1e1]}}]}"
-    ).plane
+    ).sections["plane"]
     assert (plane.trials, plane.threshold, plane.scenarios[0].b.second) == (10**6, 0.001, 10)
 
 
@@ -90,7 +96,7 @@ def test_only_the_studies_asked_for_count_towards_the_job_limit(tmp_path):
         "shard_mb": 1,
         "dimensions": {"families": [{"name": "correlated", "sizes": [500], "trials": 9000}]},
     }
-    assert Workflow(tmp_path).jobs(config, "--dry-run")["solve"] == 3
+    assert Workflow(tmp_path).jobs(config, "--dry-run")["solve"] == 2
 
 
 def test_settings_on_the_command_line(tmp_path):

@@ -7,9 +7,9 @@ from scipy.optimize import linprog
 
 import whyzero
 from whyzero import Quadratic, solve
-from whyzero.solvers import L1, long_numbers
-from whyzero.solvers.grid import grid_zeros
+from whyzero.solvers import L1, as_penalty, long_numbers
 from whyzero.solvers.l1.homotopy import by_homotopy
+from whyzero.studies.plane.grid import grid_zeros
 
 both_penalties = pytest.mark.parametrize("penalty", ["l1", "l2"])
 
@@ -248,4 +248,6 @@ def test_the_grid_is_the_published_search(penalty):
     w, h = 2 * np.r_[x, x, -x, -x][:, None], 2 * np.r_[y, -y, y, -y][:, None]
     best = np.argmin(a * (w - w0) ** 2 + b * (h - h0) ** 2 + c * (w - w0) * (h - h0), axis=0)
     losses = Quadratic(np.array([[2 * a, c], [c, 2 * b]]).T, np.c_[w0, h0])
-    assert np.array_equal(grid_zeros(losses, penalty, 2.0, 25), np.isin(best % 25, [0, 24]))
+    assert np.array_equal(
+        grid_zeros(losses, as_penalty(penalty), 2.0, 25), np.isin(best % 25, [0, 24])
+    )

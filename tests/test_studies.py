@@ -1,6 +1,7 @@
 """The numbers of a real, small run, against values worked out independently."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,16 +10,14 @@ from scipy.special import expit
 from scipy.stats import binomtest
 from workflow_runs import QUICK
 
-from whyzero.measures.dimensions import Shares
-from whyzero.measures.plane import Zeros
-from whyzero.sampling.distributions import Distribution, constant, uniform
-from whyzero.sampling.families import FamilySource
-from whyzero.sampling.plane import PlaneSource, Scenario
-from whyzero.summaries.published import PUBLISHED, compare
-from whyzero.summaries.recovery import half_success
-from whyzero.tally import mean_share, merge, wilson
-from whyzero.theory.cones import plane_l1_rate
-from whyzero.theory.transition import recoverable_share
+from whyzero.claims import claim_ids
+from whyzero.pipeline.table import Table
+from whyzero.pipeline.tally import mean_share, wilson
+from whyzero.studies.dimensions.measure import Shares
+from whyzero.studies.dimensions.sample import FamilySource
+from whyzero.studies.plane.published import PUBLISHED, compare
+from whyzero.studies.recovery.summarise import half_success
+from whyzero.studies.recovery.theory import recoverable_share
 
 # Per cent of zeros for L1 and L2, by grid, threshold and exact; each holds to 0.05.
 POPULATION = {
@@ -105,7 +104,7 @@ def test_zero_shares(quick):
 
 def test_l1_drops_the_weak_half():
     source = FamilySource(1, "weak-feature", 10, 2.0)
-    tally = Shares(0.2)(source, *source.draw(0, 2000))
+    tally = Shares(0.2)(source, source.draw(0, 2000))
     assert mean_share(tally["flatter"])[0] > 0.95 > 0.5 > mean_share(tally["steeper"])[0]
 
 
@@ -123,7 +122,7 @@ def test_recovery(quick):
 
 def test_all_claims_hold_and_a_second_run_does_nothing(quick):
     claims = table(quick, "claims/claims")
-    assert len(claims) == 20
+    assert claims.claim.tolist() == claim_ids()
     assert claims.passed.all()
     assert "Nothing to be done" in quick.run(QUICK, "--dry-run")
     assert not [*quick.folder.glob("results/shards/**/*.npy")]
@@ -147,36 +146,14 @@ def test_a_share_takes_the_trial_as_its_unit():
     assert np.mean([low < 0.5 < high for _, low, high in runs]) == pytest.approx(0.95, abs=0.03)
 
 
-NORMAL, LOG = Distribution("normal", 1, 2), Distribution("loguniform", 0.1, 30)
-
-
-@pytest.mark.parametrize(
-    "values",
-    [
-        (NORMAL, LOG, NORMAL, NORMAL),
-        (LOG, constant(1), constant(1.5), uniform(-3, 12)),
-        (constant(2), NORMAL, uniform(1, 2), LOG),
-        (uniform(0, 5), constant(1), constant(0), constant(3)),
-    ],
-)
-def test_the_quadrature_serves_any_scenario(values):
-    source = PlaneSource(3, Scenario("any", *values, swap=0.3), "l1", 1.5)
-    zeros = merge(Zeros(3, 0.1)(source, *source.draw(block, 25_000)) for block in range(20))[
-        "zeros"
-    ][2]
-    assert zeros / 500_000 == near(100 * plane_l1_rate(source.scenario, 1.5), 500_000)
-
-
 def test_a_published_figure_keeps_to_its_settings_and_can_fail():
     equal = next(iter(PUBLISHED))
 
     def verdicts(zeros=738_000, scenario=equal, budget=2, points=25, threshold=0.13):
-        rates = {
-            ("", p, m): {"zeros": zeros, "trials": 10**6, "rate": 0}
-            for p in ("l1", "l2")
-            for m in ("grid", "threshold")
-        }
-        rows = compare(rates, [scenario], budget, points, threshold)
+        cells = [(p, m, zeros, 10**6, 0, "") for p in ("l1", "l2") for m in ("grid", "threshold")]
+        names = "penalty", "method", "zeros", "trials", "rate", "scenario"
+        rates = Table(dict(zip(names, map(np.array, zip(*cells, strict=True)), strict=True)))
+        rows = compare(rates, [scenario], budget, points, threshold)["published"].rows
         return [
             (row["method"], row["reproduced"])
             for row in rows
@@ -186,4 +163,4 @@ def test_a_published_figure_keeps_to_its_settings_and_can_fail():
     assert verdicts() == [("grid", True), ("threshold", True)]
     assert verdicts(zeros=710_000, points=50) == [("threshold", False)]
     assert verdicts(zeros=770_000, threshold=0.1) == [("grid", False)]
-    assert verdicts(budget=3) == verdicts(scenario=Scenario("", LOG, LOG, NORMAL, NORMAL, 0)) == []
+    assert verdicts(budget=3) == verdicts(scenario=replace(equal, swap=0.5)) == []

@@ -9,6 +9,7 @@ from sklearn.linear_model import Lasso, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from whyzero.solvers import L1, L2
 from whyzero.tables.analysis import Analysis
 from whyzero.tables.design import Design, read_design
 from whyzero.tables.request import Request
@@ -37,7 +38,7 @@ def verdicts(analysis):
 
 
 def coefficients(analysis):
-    return pd.DataFrame(analysis.tables()["coefficients"]).set_index("term")
+    return pd.DataFrame(analysis.tables()["coefficients"].rows).set_index("term")
 
 
 @pytest.mark.parametrize(
@@ -82,9 +83,9 @@ def test_scaling_is_learnt_inside_each_fold():
     )
     rows = np.arange(15)
     folds = [(rows[rows // 3 != fold], rows[rows // 3 == fold]) for fold in range(5)]
-    curve = cross_validate(
-        table[:, :-1], table[:, -1], [folds], {"l1": np.array(answer["alphas"])}
-    )["l1"]
+    curve = cross_validate(table[:, :-1], table[:, -1], [folds], {L1: np.array(answer["alphas"])})[
+        L1
+    ]
     assert curve.errors == pytest.approx(answer["mse_scaled_in_fold"], rel=1e-9)
 
 
@@ -99,7 +100,7 @@ def test_validation_agrees_with_scikit_learn(shape):
     def error(penalty, alpha, training, testing):
         model = (
             Lasso(alpha, tol=1e-12, max_iter=10**5)
-            if penalty == "l1"
+            if penalty == L1
             else Ridge(alpha * len(training))
         )
         fitted = make_pipeline(SimpleImputer(), StandardScaler(), model).fit(
@@ -107,7 +108,7 @@ def test_validation_agrees_with_scikit_learn(shape):
         )
         return np.mean((fitted.predict(X[testing]) - y[testing]) ** 2)
 
-    for penalty, curve in cross_validate(X, y, repeats, {"l1": alphas, "l2": alphas}).items():
+    for penalty, curve in cross_validate(X, y, repeats, {L1: alphas, L2: alphas}).items():
         errors = np.array(
             [
                 [[error(penalty, alpha, *fold) for fold in folds] for folds in repeats]
@@ -137,7 +138,7 @@ def test_noise_is_rarely_kept():
         )
         kept += "kept" in verdicts(analysis).values()
         assert analysis.summary()["no_signal"] == (
-            analysis.alphas["l1"] == analysis.fit.largest_alpha
+            analysis.alphas[L1] == analysis.fit.largest_alpha
         )
     assert kept <= 10
 

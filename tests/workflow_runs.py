@@ -5,6 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 from collections import Counter
 from pathlib import Path
 
@@ -98,3 +100,12 @@ class Workflow:
 
 def changed(config, **plane):
     return config | {"plane": config["plane"] | plane}
+
+
+def spaced_environment(folder):
+    """The Python of an environment with a space in its path, which borrows this one's packages."""
+    home = folder / "my environment"
+    venv.create(home, symlinks=True)
+    [packages] = home.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(f"{ROOT / 'src'}\n{sysconfig.get_path('purelib')}\n")
+    return home / "bin" / "python"

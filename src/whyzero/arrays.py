@@ -1,6 +1,7 @@
 """Names for the types that every layer shares."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +9,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-
-Penalty = Literal["l1", "l2"]
-PENALTIES: tuple[Penalty, ...] = ("l1", "l2")
-NORM_ORDER: dict[Penalty, int] = {"l1": 1, "l2": 2}
+Arrays = Sequence[NDArray[Any]]
 
 EPSILON = float(np.finfo(np.float64).eps)

@@ -3,3 +3,11 @@
 
 class Refusal(ValueError):
     """Its message names the cause, and is shown without a traceback."""
+
+
+def cause_of(error: Exception) -> str:
+    if not isinstance(error, OSError):
+        return str(error)
+    # NumPy reports a short write by its byte counts alone.
+    hint = "" if error.errno else ". The disk may be full, or a file-size limit reached."
+    return f"could not read or write: {error}{hint}"

@@ -1,91 +1,67 @@
-# Every derivation, checked by a job of its own, and the examples of the theory chapters.
+# Every derivation, checked, and the examples of the theory chapters.
 
-from whyzero.claims import claim_ids
-
-EXAMPLES = [
-    "unit_balls",
-    "shrinkage",
-    "thresholding",
-    "priors",
-    "generalisation",
-    "cones",
-    "one_weight",
-    "early_stopping",
-    "adam_runs",
-]
+from whyzero.claims.plan import EXAMPLES, checks
 
 
-rule check_claim:
+# One job for all, since most claims take less time to check than SymPy takes to start.
+rule check_claims:
     output:
-        evidence="results/shards/claims/{claim}/{version}.json",
+        "results/claims/claims.csv",
+        "results/claims/checks.csv",
     log:
-        "results/logs/check_claim/{claim}/{version}.log",
+        "results/logs/check_claims.log",
+    benchmark:
+        "results/logs/check_claims.tsv"
+    # Early, so that it runs beside other work, and a failure stops the run soon.
+    priority: 15
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        seed=settings.seed,
-    script:
-        "../../scripts/check_claim.py"
-
-
-rule collect_claims:
-    input:
-        [evidence_file(claim) for claim in claim_ids()],
-    output:
-        **csv_files("claims", "claims", "checks"),
-        receipt="results/receipts/collect_claims",
-    log:
-        "results/logs/collect_claims.log",
-    localrule: True
-    conda:
-        "../../environment.yml"
-    params:
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/collect_claims.py"
+        job=script("check_claims", checks=checks(), seed=settings.seed),
+    shell:
+        RUN_JOB
 
 
 # Apart from the rule above, because Snakemake deletes the outputs of a job that fails.
 rule gate_claims:
     input:
-        **RESULTS["claims"],
+        rules.check_claims.output,
     output:
-        held="results/shards/claims/held.txt",
-        receipt="results/receipts/gate_claims",
+        "results/claims/held.txt",
     log:
         "results/logs/gate_claims.log",
     retries: 0
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/gate_claims.py"
+        job=script("gate_claims"),
+    shell:
+        RUN_JOB
 
 
 rule illustrate:
     output:
-        **csv_files("claims", *EXAMPLES),
-        receipt="results/receipts/illustrate",
+        expand("results/claims/{example}.csv", example=EXAMPLES),
     log:
         "results/logs/illustrate.log",
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        seed=settings.seed,
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/illustrate.py"
-
-
-for example in EXAMPLES:
-    figure("claims", example, example)
+        job=script(
+            "tabulate",
+            function=of_study("claims", "illustrations", "all_tables"),
+            seed=settings.seed,
+        ),
+    shell:
+        RUN_JOB
 
 
 rule claims:
     input:
-        everything_of("claims"),
-        "results/shards/claims/held.txt",
+        rules.check_claims.output,
+        rules.gate_claims.output,
+        rules.illustrate.output,
+        figures_of("claims"),

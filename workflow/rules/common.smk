@@ -1,22 +1,48 @@
 # The validated settings, and the helpers that all rules share.
 
+import os
+import shlex
 import sys
 from pathlib import Path
 
-import yaml
-from snakemake.utils import update_config
-
-from whyzero.claims import module_of
-from whyzero.errors import Refusal
-from whyzero.pipeline import plans
-from whyzero.pipeline.catalogue import Shards
-from whyzero.pipeline.fingerprints import code_fingerprint, fingerprint
-from whyzero.pipeline.outputs import Contents, DeclaredFigure, study_of
-from whyzero.pipeline.receipts import Receipts
-from whyzero.settings import load_settings
+from snakemake.settings.types import DeploymentMethod
 
 ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
-REPORT_SOURCES = sorted(str(path) for path in ROOT.glob("report/**/[!.]*.*"))
+try:
+    from whyzero.errors import Refusal
+except ModuleNotFoundError:
+    sys.exit(
+        f"whyzero: its environment has to be activated first. In {ROOT}, run "
+        "`conda env create -f environment.yml && conda activate whyzero`."
+    )
+
+from whyzero.pipeline.cases import cases_of
+from whyzero.pipeline.catalogue import Shards
+from whyzero.pipeline.drawings import FORMATS, describe
+from whyzero.pipeline.functions import IN_EVERY_REPORT, known_studies, of_study
+from whyzero.pipeline.settings import load_settings, read_defaults
+from whyzero.pipeline.steps import Step, watch
+
+# Jobs run in the environment that planned them, so Snakemake is never asked to build another.
+ENVIRONMENT = str(ROOT / "environment.yml")
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    ENVIRONMENT = None
+    if Path(str(workflow.main_snakefile)).resolve().parent == ROOT:  # No other rule needs conda.
+        workflow.deployment_settings.deployment_method -= {DeploymentMethod.CONDA}
+RUN_JOB = "{params.job} {log:q}"
+SOURCES = ROOT / "report"
+REPORT_SOURCES = sorted(str(path) for path in SOURCES.glob("**/[!.]*.*"))
+
+STATE = Path(".snakemake" if Path(".snakemake").exists() else ".").resolve()
+if not os.access(STATE, os.W_OK):
+    sys.exit(
+        f"whyzero: you may not write to {STATE}, which Snakemake needs even for a dry run. "
+        "Ask its owner for `chmod -R g+w`, or work in a folder of your own."
+    )
+
+# Snakemake's executors put this path into the commands that they submit, and do not quote it.
+if Path(sys.executable).exists():
+    sys.executable = shlex.quote(sys.executable)
 
 
 def or_exit(function, *arguments):
@@ -28,73 +54,39 @@ def or_exit(function, *arguments):
 
 
 # Not `configfile:`, which Snakemake skips when another workflow passes this one a config.
-merged = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
-update_config(merged, config)
-settings = or_exit(load_settings, merged)
+settings = or_exit(load_settings, read_defaults(ROOT), config)
 shards = Shards(
     settings.shard_mb, settings.studies, [ROOT / "scripts/sample.py", ROOT / "scripts/solve.py"]
 )
-receipts = Receipts()
-# What each part (a study, a user's table or the explorer) hands to the report.
-RESULTS = {}
-FIGURES = []
+FIGURES = {
+    name: figure
+    for study in (IN_EVERY_REPORT, *known_studies())
+    for name, figure in of_study(study, "plan", "figures").load()(settings).items()
+}
+
+
+def script(name, **keywords):
+    """The `job` param of a rule: scripts/NAME.py, and the keywords for its `main`."""
+    return Step(ROOT / "scripts" / f"{name}.py", keywords)
 
 
 def tallies(plan):
     return [f"results/shards/{name}.json" for name in or_exit(shards.add, plan)]
 
 
-def evidence_file(claim):
-    code = code_fingerprint(ROOT / "scripts/check_claim.py", module_of(claim))
-    return f"results/shards/claims/{claim}/{fingerprint(code, settings.seed)}.json"
+def figures_of(*studies):
+    names = [name for name, figure in FIGURES.items() if figure.study in studies]
+    return [f"results/figures/{name}.{suffix}" for name in names for suffix in FORMATS]
 
 
-def csv_files(part, *names):
-    """Declare result tables, and return them as named outputs."""
-    paths = {name: f"results/{part}/{name}.csv" for name in names}
-    RESULTS.setdefault(part, {}).update(paths)
-    return paths
-
-
-def figure(part, kind, *tables, name=None, **given):
-    """Declare a figure, which scripts/figures/KIND.py draws from these tables of the part."""
-    FIGURES.append(
-        DeclaredFigure(
-            part,
-            kind,
-            name or kind.replace("_", "-"),
-            {table: RESULTS[part][table] for table in tables},
-            given,
-        )
-    )
-
-
-def contents_of(parts):
-    return Contents(
-        {part: RESULTS[part] for part in parts}, [drawn for drawn in FIGURES if drawn.part in parts]
-    )
-
-
-def everything_of(*parts):
-    return contents_of(parts).files()
-
-
-def receipt_value(wildcards, output):
-    return receipts[output.receipt]
+def figure_of(wildcards):
+    return FIGURES[wildcards.figure]
 
 
 def shard_of(wildcards):
     return shards[wildcards.shard]
 
 
-def shard_memory(wildcards, attempt):
-    return attempt * shards.memory_mb(wildcards.shard)
-
-
-def shard_minutes(wildcards, attempt):
-    return attempt * shards.minutes(wildcards.shard)
-
-
 def growing(amount):
-    """A resource that a retried job gets more of."""
-    return lambda wildcards, attempt: attempt * amount
+    """A resource that a retried job gets more of. `amount` is a function of the wildcards."""
+    return lambda wildcards, attempt: attempt * amount(wildcards)

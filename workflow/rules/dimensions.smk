@@ -1,40 +1,35 @@
 # How many coefficients are zero as the dimension grows, and which.
 
-dimensions_plan = plans.dimensions(settings)
+from whyzero.studies.dimensions.plan import shares
+
+shares_plan = shares(settings)
 
 
 rule aggregate_dimensions:
     input:
-        tallies(dimensions_plan),
+        tallies(shares_plan),
     output:
-        **csv_files(
-            "dimensions",
-            "zero_shares",
-            "coefficient_sizes",
-            "smallest_l2",
-            "dropped_by_half",
-            "dropped_map",
-        ),
-        receipt="results/receipts/aggregate_dimensions",
+        "results/dimensions/zero_shares.csv",
+        "results/dimensions/coefficient_sizes.csv",
+        "results/dimensions/smallest_l2.csv",
+        "results/dimensions/dropped_by_half.csv",
+        "results/dimensions/dropped_map.csv",
     log:
         "results/logs/aggregate_dimensions.log",
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        cases=plans.cases_of(dimensions_plan),
-        summarise="whyzero.summaries.dimensions:shares",
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/aggregate.py"
-
-
-figure("dimensions", "zero_shares", "zero_shares")
-figure("dimensions", "any_zero", "zero_shares")
-figure("dimensions", "small_coefficients", "coefficient_sizes", "smallest_l2")
-figure("dimensions", "dropped_features", "dropped_by_half", "dropped_map")
+        job=script(
+            "aggregate",
+            summarise=of_study("dimensions", "summarise", "shares"),
+            cases=cases_of(shares_plan),
+        ),
+    shell:
+        RUN_JOB
 
 
 rule dimensions:
     input:
-        everything_of("dimensions"),
+        rules.aggregate_dimensions.output,
+        figures_of("dimensions"),

@@ -3,17 +3,19 @@
 
 rule solve_example:
     output:
-        **csv_files("explorer", "example"),
-        receipt="results/receipts/solve_example",
+        "results/explorer/example.csv",
     log:
         "results/logs/solve_example.log",
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/solve_example.py"
+        job=script("tabulate", function=of_study("explorer", "summarise", "example")),
+    shell:
+        RUN_JOB
 
 
-figure("explorer", "explorer", "example")
+rule explorer:
+    input:
+        rules.solve_example.output,
+        figures_of("explorer"),

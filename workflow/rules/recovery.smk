@@ -1,50 +1,54 @@
 # Whether L1's zeros are the right ones: the Donoho–Tanner diagram.
 
-diagram_plan = plans.recovery_diagram(settings)
-transition_plan = plans.recovery_transition(settings)
+from whyzero.studies.recovery.plan import diagram, transition
+
+diagram_plan, transition_plan = diagram(settings), transition(settings)
 
 
 rule aggregate_diagram:
     input:
         tallies(diagram_plan),
     output:
-        **csv_files("recovery", "diagram", "curve"),
-        receipt="results/receipts/aggregate_diagram",
+        "results/recovery/diagram.csv",
+        "results/recovery/cells.csv",
+        "results/recovery/curve.csv",
     log:
         "results/logs/aggregate_diagram.log",
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        cases=plans.cases_of(diagram_plan),
-        summarise="whyzero.summaries.recovery:diagram",
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/aggregate.py"
+        job=script(
+            "aggregate",
+            summarise=of_study("recovery", "summarise", "diagram"),
+            cases=cases_of(diagram_plan),
+        ),
+    shell:
+        RUN_JOB
 
 
 rule aggregate_transition:
     input:
         tallies(transition_plan),
     output:
-        **csv_files("recovery", "transition"),
-        receipt="results/receipts/aggregate_transition",
+        "results/recovery/transition.csv",
     log:
         "results/logs/aggregate_transition.log",
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        cases=plans.cases_of(transition_plan),
-        summarise="whyzero.summaries.recovery:transition",
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/aggregate.py"
-
-
-figure("recovery", "recovery", "diagram", "curve", "transition")
+        job=script(
+            "aggregate",
+            summarise=of_study("recovery", "summarise", "transition"),
+            cases=cases_of(transition_plan),
+        ),
+    shell:
+        RUN_JOB
 
 
 rule recovery:
     input:
-        everything_of("recovery"),
+        rules.aggregate_diagram.output,
+        rules.aggregate_transition.output,
+        figures_of("recovery"),

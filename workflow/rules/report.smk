@@ -1,26 +1,70 @@
-# The report: one HTML file with a chapter for each study in the settings.
+# The figures, and the report: one HTML file with a chapter for each study in the settings.
+
+import re
+
+from whyzero.tables.plan import table_figures
+
+SHOWN = [IN_EVERY_REPORT, *settings.studies]
+SHOWN_TABLES = [*tables] if "tables" in SHOWN else []
+EVERYTHING = [getattr(rules, study).input for study in SHOWN]
+
+
+rule draw:
+    input:
+        lambda wildcards: [f"results/{table}" for table in figure_of(wildcards).tables],
+    output:
+        report(
+            "results/figures/{figure}.png",
+            caption="../../report/en/provenance/figure.rst",
+            category=lambda wildcards: figure_of(wildcards).study,
+            labels={"figure": "{figure}"},
+        ),
+        "results/figures/{figure}.svg",
+        "results/figures/{figure}.pdf",
+    log:
+        "results/logs/draw/{figure}.log",
+    wildcard_constraints:
+        figure="|".join(map(re.escape, FIGURES)),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=script("draw", figure=figure_of),
+        description=lambda wildcards, output: describe(SOURCES, figure_of(wildcards)),
+    shell:
+        RUN_JOB
+
+
+rule figures:
+    input:
+        figures_of(*SHOWN),
+        expand(rules.draw_table.output, table=SHOWN_TABLES),
 
 
 rule report:
     input:
-        everything_of(*SHOWN),
+        EVERYTHING,
         REPORT_SOURCES,
-        "results/shards/claims/held.txt" if "claims" in settings.studies else [],
-        TABLE_PAGES if "tables" in settings.studies else [],
-        template=str(ROOT / "report/report.md"),
     output:
-        page="results/report.html",
-        settings="results/settings.yaml",
-        receipt="results/receipts/report",
+        "results/report.html",
+        "results/settings.yaml",
     log:
         "results/logs/report.log",
     localrule: True
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     params:
-        contents=contents_of(SHOWN),
-        declared=contents_of([*RESULTS]),
-        settings=settings,
-        fingerprint=receipt_value,
-    script:
-        "../../scripts/write_report.py"
+        job=script(
+            "write_report",
+            sources=SOURCES,
+            settings=settings,
+            facts={study: of_study(study, "facts", "facts") for study in SHOWN},
+            figures={
+                f"figures/{name}": figure
+                for name, figure in FIGURES.items()
+                if figure.study in SHOWN
+            }
+            | table_figures(*SHOWN_TABLES),
+        ),
+    shell:
+        RUN_JOB

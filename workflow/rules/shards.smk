@@ -1,45 +1,47 @@
 # Sampling and solving, one shard at a time, for every study that draws random losses.
 
 
-wildcard_constraints:
-    shard="(?!claims/).+",
-
-
 rule sample:
     output:
-        samples=temp("results/shards/{shard}.npy"),
+        temp("results/shards/{shard}.npy"),
     log:
         "results/logs/sample/{shard}.log",
+    wildcard_constraints:
+        shard="(?!tables/).+",
     group:
         "shard"
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     resources:
-        mem_mb=shard_memory,
-        runtime=shard_minutes,
+        mem_mb=growing(lambda wildcards: shards.memory_mb(wildcards.shard)),
+        runtime=growing(lambda wildcards: shards.minutes(wildcards.shard)),
     params:
-        shard=shard_of,
-    script:
-        "../../scripts/sample.py"
+        job=script("sample", shard=shard_of),
+    shell:
+        RUN_JOB
 
 
 rule solve:
     input:
-        samples=rules.sample.output.samples,
+        "results/shards/{shard}.npy",
     output:
-        tallies="results/shards/{shard}.json",
+        "results/shards/{shard}.json",
     log:
         "results/logs/solve/{shard}.log",
+    benchmark:
+        "results/logs/solve/{shard}.tsv"
+    wildcard_constraints:
+        shard="(?!tables/).+",
     # Ahead of any new sampling, so that only the shards in flight are on disk.
     priority: 10
     group:
         "shard"
     conda:
-        "../../environment.yml"
+        ENVIRONMENT
     resources:
-        mem_mb=shard_memory,
-        runtime=shard_minutes,
+        mem_mb=growing(lambda wildcards: shards.memory_mb(wildcards.shard)),
+        runtime=growing(lambda wildcards: shards.minutes(wildcards.shard)),
     params:
-        shard=shard_of,
-    script:
-        "../../scripts/solve.py"
+        job=script("solve", shard=shard_of),
+    shell:
+        RUN_JOB

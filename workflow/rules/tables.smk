@@ -1,101 +1,131 @@
-# Which features L1 drops from a table: three rules and four figures for each file.
+# Which features L1 drops from each table. Reading comes first, so that a refusal comes at once.
 
-from whyzero.pipeline.table_files import table_fingerprint
+import re
 
-TABLE_RESULTS = [
-    "features",
-    "coefficients",
-    "alphas",
-    "paths",
-    "validation",
-    "held_out",
-    "spectrum",
-]
+from whyzero.tables.plan import FIGURES as TABLE_FIGURES
+from whyzero.tables.plan import TABLE_MEMORY_MB, table_jobs
 
-for table in settings.tables.files:
-    part, request = f"tables/{table.name}", table.request(ROOT / "resources")
-
-    rule:
-        name:
-            f"read_table_{table.name}"
-        output:
-            design=temp(f"results/shards/{part}.pickle"),
-            receipt=f"results/receipts/read_table_{table.name}",
-        log:
-            f"results/logs/read_table_{table.name}.log",
-        # First, so that a file that is refused stops the run at once.
-        priority: 20
-        conda:
-            "../../environment.yml"
-        resources:
-            mem_mb=growing(2000),
-            runtime=growing(10),
-        params:
-            request=request,
-            contents=or_exit(table_fingerprint, request.path, "tables" in settings.studies),
-            folds=settings.tables.folds,
-            fingerprint=receipt_value,
-        script:
-            "../../scripts/read_table.py"
-
-    rule:
-        name:
-            f"analyse_table_{table.name}"
-        input:
-            design=f"results/shards/{part}.pickle",
-        output:
-            **csv_files(part, *TABLE_RESULTS),
-            summary=f"results/{part}/summary.json",
-            receipt=f"results/receipts/analyse_table_{table.name}",
-        log:
-            f"results/logs/analyse_table_{table.name}.log",
-        priority: 20
-        conda:
-            "../../environment.yml"
-        resources:
-            mem_mb=growing(2000),
-            runtime=growing(60),
-        params:
-            seed=settings.seed,
-            folds=settings.tables.folds,
-            repeats=settings.tables.repeats,
-            alpha=table.alpha,
-            fingerprint=receipt_value,
-        script:
-            "../../scripts/analyse_table.py"
-
-    RESULTS[part]["summary"] = f"results/{part}/summary.json"
-    figure(part, "table_frequencies", "features")
-    figure(part, "table_paths", "paths", "alphas", "validation")
-    figure(part, "table_validation", "validation", "alphas")
-    figure(part, "table_spectrum", "spectrum")
-
-    rule:
-        name:
-            f"table_page_{table.name}"
-        input:
-            everything_of(part),
-            REPORT_SOURCES,
-            template=str(ROOT / "report/table.md"),
-        output:
-            page=f"results/{part}/report.html",
-            receipt=f"results/receipts/table_page_{table.name}",
-        log:
-            f"results/logs/table_page_{table.name}.log",
-        localrule: True
-        conda:
-            "../../environment.yml"
-        params:
-            contents=contents_of([part]),
-            table=table,
-            fingerprint=receipt_value,
-        script:
-            "../../scripts/table_page.py"
+tables = or_exit(table_jobs, settings, ROOT)
+requests = {
+    file.name: file.request(ROOT / "resources") for file in settings.sections["tables"].files
+}
 
 
-TABLE_PAGES = [f"results/tables/{table.name}/report.html" for table in settings.tables.files]
+wildcard_constraints:
+    table="|".join(map(re.escape, tables)) or "(?!)",
+
+
+rule read_table:
+    output:
+        temp("results/shards/tables/{table}/{version}.pickle"),
+        temp("results/shards/tables/{table}/{version}.problem"),
+    log:
+        "results/logs/read_table/{table}/{version}.log",
+    priority: 20
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=growing(lambda _: TABLE_MEMORY_MB),
+        runtime=growing(lambda _: 10),
+    params:
+        job=script(
+            "read_table",
+            request=lambda wildcards: requests[wildcards.table],
+            folds=settings.sections["tables"].folds,
+        ),
+    shell:
+        RUN_JOB
+
+
+rule gate_table:
+    input:
+        "results/shards/tables/{table}/{version}.problem",
+    output:
+        temp("results/shards/tables/{table}/{version}.accepted"),
+    log:
+        "results/logs/gate_table/{table}/{version}.log",
+    priority: 20
+    retries: 0
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=script("gate_table"),
+    shell:
+        RUN_JOB
+
+
+rule analyse_table:
+    input:
+        lambda wildcards: multiext(
+            f"results/shards/tables/{wildcards.table}/{tables[wildcards.table].version}",
+            ".pickle",
+            ".accepted",
+        ),
+    output:
+        "results/tables/{table}/features.csv",
+        "results/tables/{table}/coefficients.csv",
+        "results/tables/{table}/alphas.csv",
+        "results/tables/{table}/paths.csv",
+        "results/tables/{table}/validation.csv",
+        "results/tables/{table}/held_out.csv",
+        "results/tables/{table}/spectrum.csv",
+        "results/tables/{table}/summary.json",
+    log:
+        "results/logs/analyse_table/{table}.log",
+    benchmark:
+        "results/logs/analyse_table/{table}.tsv"
+    priority: 20
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=growing(lambda _: TABLE_MEMORY_MB),
+        runtime=growing(lambda _: 60),
+    params:
+        job=script("analyse_table", table=lambda wildcards: tables[wildcards.table]),
+    shell:
+        RUN_JOB
+
+
+rule draw_table:
+    input:
+        rules.analyse_table.output,
+    output:
+        report(
+            expand("results/tables/{{table}}/{figure}.svg", figure=TABLE_FIGURES),
+            category="tables",
+            subcategory="{table}",
+        ),
+    log:
+        "results/logs/draw_table/{table}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=script("draw_table"),
+    shell:
+        RUN_JOB
+
+
+rule table_page:
+    input:
+        rules.analyse_table.output,
+        rules.draw_table.output,
+        REPORT_SOURCES,
+    output:
+        "results/tables/{table}/report.html",
+    log:
+        "results/logs/table_page/{table}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=script("table_page", sources=SOURCES),
+    shell:
+        RUN_JOB
 
 
 rule tables:
     input:
-        TABLE_PAGES,
+        expand([*rules.analyse_table.output, *rules.draw_table.output], table=tables),
+        expand(rules.table_page.output, table=tables),

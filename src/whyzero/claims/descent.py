@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whyzero.arrays import Floats, Penalty
+from whyzero.arrays import Floats
+from whyzero.solvers import L1, L2, Penalty
 
 Step = Callable[[Floats], Floats]
 
@@ -22,12 +23,20 @@ def shrink(w: Floats, amount: Floats | float) -> Floats:
     return np.asarray(np.sign(w) * np.maximum(np.abs(w) - amount, 0))
 
 
-def project(w: Floats, penalty: Penalty, budget: float) -> Floats:
-    """The nearest point of the ball."""
-    if penalty == "l2":
-        return w * min(1.0, budget / float(np.linalg.norm(w)))
+def _onto_diamond(w: Floats, budget: float) -> Floats:
     excess = np.sort(np.abs(w))[::-1].cumsum() - budget
     return shrink(w, max(0.0, (excess / np.arange(1, len(w) + 1)).max()))
+
+
+def _onto_sphere(w: Floats, budget: float) -> Floats:
+    return w * min(1.0, budget / float(np.linalg.norm(w)))
+
+
+# The nearest point of each ball.
+PROJECTIONS: dict[Penalty, Callable[[Floats, float], Floats]] = {
+    L1: _onto_diamond,
+    L2: _onto_sphere,
+}
 
 
 def adam(

@@ -3,21 +3,18 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import expm
 
-import whyzero
-from whyzero.arrays import PENALTIES, Floats
+from whyzero.arrays import Floats
 from whyzero.claims.descent import adam, iterate, shrink
-from whyzero.claims.instances import Problem
-from whyzero.files import Row
-from whyzero.sampling.distributions import uniform
-from whyzero.sampling.seeding import stream
-from whyzero.solvers import l2_path
-from whyzero.theory.balls import ball_outline
-from whyzero.theory.cones import zero_probability
+from whyzero.claims.instances import Problem, simulated_any_zero
+from whyzero.pipeline.files import Row, Sheet
+from whyzero.pipeline.seeding import stream
+from whyzero.scenarios.cones import unequal_scales_rate, zero_probability
+from whyzero.scenarios.scenario import square
+from whyzero.solvers import COMPARED, L1, L2, Quadratic, l1_path, l2_path, solve
 
 TILTED = Problem(np.array([[2.2, -1.6], [-1.6, 1.8]]), np.array([1.0, 3.0]), 1.0)
-UNEVEN = Problem(np.diag([10.0, 0.3]), np.array([2.0, 2.0]), 0.5)
+UNEVEN = Problem(np.diag([10.0, 0.3]), np.array([3.0, 3.0]), 0.5)
 
 
 def _with_loss(problem: Problem, **columns: object) -> Row:
@@ -32,15 +29,16 @@ def _with_loss(problem: Problem, **columns: object) -> Row:
 
 
 def unit_balls() -> Iterator[Row]:
+    directions = L2.outline(points=361)
     for p in (0.5, 1, 1.5, 2, 4):
-        for w, h in ball_outline(p, points=361).T:
+        for w, h in (directions / np.linalg.norm(directions, p, axis=0)).T:
             yield {"p": p, "w": w, "h": h}
 
 
 def shrinkage() -> Iterator[Row]:
     values, vectors = np.linalg.eigh(TILTED.hessian)
     for alpha in np.geomspace(0.001, 1000, 121):
-        found = TILTED.solve("l2", alpha=alpha)
+        found = TILTED.solve(L2, alpha=alpha)
         flat, steep = (found @ vectors) / (TILTED.centre @ vectors)
         yield _with_loss(
             TILTED,
@@ -56,15 +54,15 @@ def shrinkage() -> Iterator[Row]:
 
 def thresholding() -> Iterator[Row]:
     centres = np.linspace(-3, 3, 121)
-    loss = whyzero.Quadratic.diagonal(np.ones_like(centres), centres)
-    l1, l2 = (whyzero.solve(loss, penalty, alpha=1).weights for penalty in PENALTIES)
+    loss = Quadratic.diagonal(np.ones_like(centres), centres)
+    l1, l2 = (solve(loss, penalty, alpha=1).weights for penalty in COMPARED)
     for centre, soft, scaled in zip(centres, l1, l2, strict=True):
         yield {"centre": centre, "curvature": 1, "alpha": 1, "l1": soft, "l2": scaled}
 
 
 def priors(observation: float = 0.5) -> Iterator[Row]:
     w = np.linspace(-12, 12, 24_001)
-    for penalty, log_prior in zip(PENALTIES, (-np.abs(w), -(w**2) / 2), strict=True):
+    for penalty, log_prior in zip(COMPARED, (-np.abs(w), -(w**2) / 2), strict=True):
         prior, posterior = (
             d / np.trapezoid(d, w)
             for d in np.exp([log_prior, log_prior - (observation - w) ** 2 / 2])
@@ -73,7 +71,7 @@ def priors(observation: float = 0.5) -> Iterator[Row]:
         summary = {"observation": observation, "mode": mode, "mean": np.trapezoid(w * posterior, w)}
         for i in np.flatnonzero(np.abs(w) <= 3)[::20]:
             yield {
-                "penalty": penalty,
+                "penalty": penalty.name,
                 "w": w[i],
                 "prior": prior[i],
                 "posterior": posterior[i],
@@ -90,8 +88,8 @@ def generalisation(seed: int, rows: int = 60, size: int = 40, tables: int = 200)
         for _ in range(tables):
             features = rng.standard_normal((rows, size))
             target = features @ truth + rng.standard_normal(rows)
-            loss = whyzero.Quadratic.from_regression(features, target)
-            paths = np.array([whyzero.l1_path(loss).at(alphas), l2_path(loss, alphas)])
+            loss = Quadratic.from_regression(features, target)
+            paths = np.array([l1_path(loss).at(alphas), l2_path(loss, alphas)])
             errors[:, 0] += ((paths @ features.T - target) ** 2).mean(axis=2) / tables
             errors[:, 1] += (1 + ((paths - truth) ** 2).sum(axis=2)) / tables
         design = {
@@ -101,11 +99,11 @@ def generalisation(seed: int, rows: int = 60, size: int = 40, tables: int = 200)
             "rows": rows,
             "tables": tables,
         }
-        for penalty, (trains, tests) in zip(PENALTIES, errors, strict=True):
+        for penalty, (trains, tests) in zip(COMPARED, errors, strict=True):
             for alpha, train, test in zip(alphas, trains, tests, strict=True):
                 yield {
                     **design,
-                    "penalty": penalty,
+                    "penalty": penalty.name,
                     "alpha": alpha,
                     "training_error": train,
                     "test_error": test,
@@ -113,9 +111,10 @@ def generalisation(seed: int, rows: int = 60, size: int = 40, tables: int = 200)
 
 
 def cones(budget: float = 2.0, half_width: float = 10.0) -> Iterator[Row]:
-    for a, b, c in ((1, 1, 0), (2, 1, 1)):
+    """The second and third each differ from the first in one number."""
+    for a, b, c in ((1, 1, 0), (1, 1, 1), (2, 1, 0)):
         hessian = np.array([[2.0 * a, c], [c, 2.0 * b]])
-        chance = zero_probability(hessian[None], uniform(-half_width, half_width), budget)[0]
+        chance = zero_probability(hessian[None], square(half_width), budget)[0]
         yield {
             "a": a,
             "b": b,
@@ -126,22 +125,53 @@ def cones(budget: float = 2.0, half_width: float = 10.0) -> Iterator[Row]:
         }
 
 
+def scales(seed: int, budget: float = 2.0, half_width: float = 10.0) -> Iterator[Row]:
+    """Theory at every point, and exact solves at every fifth."""
+    rng, ceiling = stream(seed, "scales"), unequal_scales_rate(0, budget, half_width)
+    sweeps = {
+        "ratio": [(r, np.diag([1, r])) for r in np.geomspace(1, 0.001, 46)],
+        "correlation": [(r, np.array([[1, r], [r, 1]])) for r in np.linspace(-0.9, 0.9, 31)],
+    }
+    for varied, points in sweeps.items():
+        for place, (value, hessian) in enumerate(points):
+            trials = 0 if place % 5 else 100_000
+            yield {
+                "varied": varied,
+                "value": value,
+                "budget": budget,
+                "half_width": half_width,
+                "predicted": zero_probability(hessian[None], square(half_width), budget)[0],
+                "ceiling": ceiling,
+                "trials": trials,
+                "rate": simulated_any_zero(rng, trials, hessian, budget, half_width)
+                if trials
+                else np.nan,
+            }
+
+
 def one_weight(alpha: float = 1.0, rate: float = 0.14) -> Iterator[Row]:
     steps = {
-        "weight decay": lambda w: w - rate * alpha * w,
-        "subgradient": lambda w: w - rate * alpha * np.sign(w),
-        "proximal": lambda w: shrink(w, rate * alpha),
+        ("weight decay", L2): lambda w: w - rate * alpha * w,
+        ("subgradient", L1): lambda w: w - rate * alpha * np.sign(w),
+        ("proximal", L1): lambda w: shrink(w, rate * alpha),
     }
-    for method, step in steps.items():
+    for (method, penalty), step in steps.items():
         for count, (weight,) in enumerate(iterate(step, np.array([1.05]), 30)):
-            yield {"method": method, "alpha": alpha, "rate": rate, "step": count, "weight": weight}
+            yield {
+                "method": method,
+                "alpha": alpha,
+                "rate": rate,
+                "step": count,
+                "weight": weight,
+                "penalty": penalty.name,
+            }
 
 
 def early_stopping() -> Iterator[Row]:
     values, vectors = np.linalg.eigh(TILTED.hessian)
     for time in np.geomspace(1e-3, 1e3, 121):
-        flow = TILTED.centre - expm(-time * TILTED.hessian) @ TILTED.centre
-        ridge = TILTED.solve("l2", alpha=1 / time)
+        flow = vectors @ (-np.expm1(-time * values) * (TILTED.centre @ vectors))
+        ridge = TILTED.solve(L2, alpha=1 / time)
         yield _with_loss(
             TILTED,
             time=time,
@@ -154,11 +184,11 @@ def early_stopping() -> Iterator[Row]:
         )
 
 
-def adam_runs(rate: float = 0.01, count: int = 800) -> Iterator[Row]:
-    ridge: Floats = UNEVEN.solve("l2")
+def adam_runs(rate: float = 0.01, count: int = 30_000) -> Iterator[Row]:
+    ridge: Floats = UNEVEN.solve(L2)
     for method, decoupled in (("L2 term", False), ("weight decay", True)):
         trail = adam(UNEVEN.gradient, np.zeros(2), rate, UNEVEN.alpha, decoupled, count)
-        for step in range(0, count + 1, 5):
+        for step in np.unique(np.geomspace(1, count, 200).round().astype(int)):
             for curvature, weight, target in zip(
                 np.diag(UNEVEN.hessian), trail[step], ridge, strict=True
             ):
@@ -169,10 +199,11 @@ def adam_runs(rate: float = 0.01, count: int = 800) -> Iterator[Row]:
                     "curvature": curvature,
                     "weight": weight,
                     "ridge": target,
+                    "centre": UNEVEN.centre[0],
                 }
 
 
-def all_tables(seed: int) -> dict[str, Iterator[Row]]:
+def all_tables(seed: int) -> dict[str, Sheet]:
     fixed = (
         unit_balls,
         shrinkage,
@@ -183,4 +214,6 @@ def all_tables(seed: int) -> dict[str, Iterator[Row]]:
         early_stopping,
         adam_runs,
     )
-    return {table.__name__: table() for table in fixed} | {"generalisation": generalisation(seed)}
+    tables = {table.__name__: table() for table in fixed}
+    tables |= {"generalisation": generalisation(seed), "scales": scales(seed)}
+    return {name: Sheet(rows, digits=6) for name, rows in tables.items()}

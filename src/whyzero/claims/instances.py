@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-import whyzero
-from whyzero.arrays import Floats, Penalty
+from whyzero.arrays import Floats
+from whyzero.solvers import L1, Penalty, Quadratic, solve
 
 CURVATURES = (0.2, 5.0)
 
@@ -18,8 +18,8 @@ class Problem(NamedTuple):
 
     def solve(self, penalty: Penalty, **strength: float) -> Floats:
         """At this problem's alpha, unless a budget or another alpha is given."""
-        loss = whyzero.Quadratic(self.hessian, self.centre)
-        return whyzero.solve(loss, penalty, **(strength or {"alpha": self.alpha})).weights
+        loss = Quadratic(self.hessian, self.centre)
+        return solve(loss, penalty, **(strength or {"alpha": self.alpha})).weights
 
     def value(self, w: Floats) -> float:
         return float((w - self.centre) @ self.hessian @ (w - self.centre) / 2)
@@ -38,15 +38,16 @@ def problems(rng: np.random.Generator, count: int) -> Iterator[Problem]:
 
 
 def simulated_any_zero(
-    rng: np.random.Generator, trials: int, size: int, budget: float, half_width: float
+    rng: np.random.Generator, trials: int, hessian: Floats, budget: float, half_width: float
 ) -> float:
-    """The share of isotropic L1 optima with a zero, among centres outside the ball."""
+    """The share of L1 optima with a zero, among centres outside the ball."""
+    size = len(hessian)
     centres = np.empty((0, size))
     while len(centres) < trials:
         drawn = rng.uniform(-half_width, half_width, (trials, size))
         centres = np.vstack([centres, drawn[np.abs(drawn).sum(axis=1) > budget]])[:trials]
-    found = whyzero.solve(
-        whyzero.Quadratic.diagonal(np.ones_like(centres), centres), "l1", budget=budget
+    found = solve(
+        Quadratic(np.broadcast_to(hessian, (trials, size, size)), centres), L1, budget=budget
     )
     return float((found.weights == 0.0).any(axis=1).mean())
 

@@ -6,8 +6,8 @@ from importlib import import_module
 
 from whyzero.claims import module_of
 from whyzero.claims.evidence import Evidence
-from whyzero.files import Row
-from whyzero.sampling.seeding import stream
+from whyzero.pipeline.files import Row
+from whyzero.pipeline.seeding import stream
 
 
 def run_claim(claim: str, seed: int, **statement: object) -> list[Row]:

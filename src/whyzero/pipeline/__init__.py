@@ -1,1 +1,1 @@
-"""What the workflow's rules and scripts stand on: plans, shards and freshness."""
+"""What every study stands on: settings, cases, shards, tallies, seeding, freshness and files."""

@@ -5,12 +5,16 @@ from collections.abc import Collection
 from pathlib import Path
 
 from whyzero.errors import Refusal
+from whyzero.pipeline.cases import MEGABYTE, Plan, S, Shard, cases_of, cut
 from whyzero.pipeline.fingerprints import code_fingerprint, fingerprint
-from whyzero.pipeline.outputs import study_of
-from whyzero.pipeline.plans import Plan, cases_of
-from whyzero.pipeline.shards import MEGABYTE, Shard, cut
 
 MOST_JOBS = 20_000
+# Of any submission: up to two Snakemake processes, and a job that has to compile the solvers.
+BASE_MEMORY_MB = 900
+
+
+def study_of(name: str) -> str:
+    return name.partition("/")[0]
 
 
 class Shards(dict[str, Shard]):
@@ -19,7 +23,7 @@ class Shards(dict[str, Shard]):
     def __init__(self, shard_mb: float, studies: Collection[str], scripts: list[Path]) -> None:
         self.shard_mb, self.studies, self.scripts = shard_mb, studies, scripts
 
-    def _check_limit(self, plan: Plan) -> None:
+    def _check_limit(self, plan: Plan[S]) -> None:
         """The studies in the settings count together. Any other can only be asked for alone."""
         study = study_of(next(iter(plan)))
         together = self.studies if study in self.studies else [study]
@@ -31,12 +35,14 @@ class Shards(dict[str, Shard]):
                 f"{MOST_JOBS:,} jobs. Raise shard_mb, or lower the trials of {study}."
             )
 
-    def add(self, plan: Plan) -> list[str]:
+    def add(self, plan: Plan[S]) -> list[str]:
         """Cut the plan into shards, and return their names."""
         self._check_limit(plan)
         named: dict[str, Shard] = {}
         for owner, cases in plan.items():
-            modules = type(cases[0].source).__module__, type(cases[0].measure).__module__
+            modules = {
+                type(part).__module__ for case in cases for part in (case.source, case.measure)
+            }
             code = code_fingerprint(*self.scripts, *modules)
             named |= {
                 f"{owner}/{fingerprint(code, shard)}": shard for shard in cut(cases, self.shard_mb)
@@ -45,13 +51,13 @@ class Shards(dict[str, Shard]):
         return list(named)
 
     def memory_mb(self, name: str) -> int:
-        """Python and the libraries, one trial's working copies, and the samples' file cache."""
+        """With one trial's working copies, or the samples' file cache if that is larger."""
         largest_trial = max(case.source.bytes_per_trial for case in self[name]) / MEGABYTE
-        return math.ceil(450 + max(6 * largest_trial, self._megabytes(name)))
+        return math.ceil(BASE_MEMORY_MB + max(6 * largest_trial, self._megabytes(name)))
 
     def minutes(self, name: str) -> int:
         """Several times what the slowest study needs, and time to compile the solvers."""
-        size = max(getattr(case.source, "dimension", 2) for case in self[name])
+        size = max(case.source.dimension for case in self[name])
         return math.ceil(5 + self._megabytes(name) / 200 * (1 + min(size, 3000) / 200))
 
     def _megabytes(self, name: str) -> float:

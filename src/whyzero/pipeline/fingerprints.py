@@ -1,14 +1,18 @@
 """Hashes of settings, of files, and of all the code that a script can reach."""
 
-import ast
 import hashlib
+import re
+import sys
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-PACKAGE = Path(__file__).parents[1]
-# A new release of one of these may draw other numbers, or other pictures.
-LIBRARIES = ("matplotlib", "numba", "numpy", "pandas", "scipy", "seaborn", "sympy")
+from whyzero.pipeline.functions import PACKAGE
+
+# The formatter keeps imports to these two forms, and the linter keeps them absolute.
+IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
+# Where a library is installed under another name than it is imported by.
+DISTRIBUTIONS = {"PIL": "pillow", "markdown_it": "markdown-it-py", "yaml": "pyyaml"}
 
 
 def fingerprint(*parts: object) -> str:
@@ -20,31 +24,31 @@ def file_fingerprint(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
+def imported_by(text: str) -> set[str]:
+    """Our modules, or names in them, in full; and other packages by their first name."""
+    names = set()
+    for plain, module, members in IMPORT.findall(text):
+        names |= {plain or module, *(f"{module}.{name}" for name in re.findall(r"\w+", members))}
+    return {name if name.startswith(PACKAGE.name) else name.partition(".")[0] for name in names}
+
+
 def _source_of(module: str) -> Path | None:
-    top, *inner = module.split(".")
-    stem = PACKAGE.joinpath(*inner)
-    found = [path for path in (stem / "__init__.py", stem.with_suffix(".py")) if path.is_file()]
-    return found[0] if top == PACKAGE.name and found else None
+    stem = PACKAGE.joinpath(*module.split(".")[1:])
+    candidates = stem / "__init__.py", stem.with_suffix(".py")
+    return next((path for path in candidates if path.is_file()), None)
 
 
 @cache
-def _read(unit: Path | str) -> tuple[str, frozenset[str]]:
-    """What identifies a script or module, and the modules that it imports."""
-    if unit in LIBRARIES:
-        return f"{unit} {metadata.version(str(unit))}", frozenset()
+def _read(unit: Path | str) -> tuple[str, set[str]]:
+    """What identifies a script, a module or a library, and what it imports."""
+    if isinstance(unit, str) and not unit.startswith(PACKAGE.name):
+        return f"{unit} {metadata.version(DISTRIBUTIONS.get(unit, unit))}", set()
     source = unit if isinstance(unit, Path) else _source_of(unit)
-    if source is None:
-        return "", frozenset()
-    text, names = source.read_text(encoding="utf-8"), set()
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):  # never relative: the linter sees to that
-            names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
-    ours = {name if name.startswith(PACKAGE.name) else name.partition(".")[0] for name in names}
-    return fingerprint(text), frozenset(ours)
+    text = source.read_text(encoding="utf-8") if source else ""
+    return fingerprint(text), imported_by(text) - sys.stdlib_module_names
 
 
+@cache
 def code_fingerprint(*starts: Path | str) -> str:
     """Of these scripts and modules, and of whatever they import, directly or not."""
     seen: set[Path | str] = set(starts)

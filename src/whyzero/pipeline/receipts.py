@@ -1,56 +1,75 @@
-"""Receipts: how a result with a fixed name is known to be stale, with or without `.snakemake/`.
+"""How a result with a fixed name is known to be stale, whatever the files' dates say.
 
-Each such job also writes a receipt, which holds the fingerprint of its code, its params and its
-inputs. Before the run, a receipt that does not match is dated back to 1970. One of the job's
-outputs is then older than its script, and Snakemake runs the job again. No result is touched.
+A job signs a receipt: the fingerprint of its code and settings, and the hash of each file that it
+read or wrote. Its results are fresh while all of that still holds. The receipts are also the only
+record of which files the workflow may remove.
 """
 
+import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
-from whyzero.pipeline.fingerprints import code_fingerprint, file_fingerprint, fingerprint
+from whyzero.pipeline.files import write_json
+from whyzero.pipeline.fingerprints import file_fingerprint
 
-LONG_AGO = 2  # seconds; Snakemake takes 0 for "no date"
+
+def _hash(path: Path) -> str | None:
+    return file_fingerprint(path) if path.is_file() else None
 
 
-class Receipts(dict[str, str]):
-    """The fingerprint that each result should have, by its path."""
+def _load(receipt: Path) -> dict[str, Any]:
+    """One that is lost or damaged vouches for nothing."""
+    try:
+        signed = json.loads(receipt.read_bytes())
+        return {
+            key: kind(signed[key]) for key, kind in (("job", str), ("read", dict), ("wrote", dict))
+        }
+    except (OSError, ValueError, KeyError, TypeError):
+        return {"job": "", "read": {}, "wrote": {}}
 
-    def expect(
-        self,
-        script: Path,
-        inputs: Iterable[str],
-        params: Mapping[str, object],
-        outputs: list[str],
-        receipt: str,
-    ) -> None:
-        """Record a job. Jobs that make its inputs must have been recorded already."""
-        # A param of the form "whyzero.module:function" names code that the script will call.
-        called = [
-            text.partition(":")[0]
-            for text in map(str, params.values())
-            if text.startswith("whyzero.")
-        ]
-        wanted = fingerprint(
-            code_fingerprint(script, *called), params, [*map(self._of_input, inputs)]
+
+class Receipts:
+    def __init__(self, results: Path) -> None:
+        self.results = results
+
+    def _name(self, path: Path) -> str:
+        inside = path.is_relative_to(self.results)
+        return str(path.relative_to(self.results) if inside else path.resolve())
+
+    def _receipt(self, outputs: Sequence[Path]) -> Path:
+        return self.results / "receipts" / f"{self._name(outputs[0])}.json"
+
+    def hashes(self, paths: Iterable[Path]) -> dict[str, str | None]:
+        """Shards are left out. They are named by their contents, and may be deleted."""
+        shards = self.results / "shards"
+        return {self._name(path): _hash(path) for path in paths if not path.is_relative_to(shards)}
+
+    def sign(self, job: str, read: dict[str, str | None], outputs: Sequence[Path]) -> None:
+        write_json(
+            self._receipt(outputs), {"job": job, "read": read, "wrote": self.hashes(outputs)}
         )
-        self.update(dict.fromkeys(outputs, wanted))
-        if any(Path(output).exists() for output in outputs):
-            _date(Path(receipt), wanted)
 
-    def _of_input(self, path: str) -> str:
-        if path in self:
-            return self[path]
-        # The workflow's own files have absolute paths. A shard or claim has its hash in its name.
-        return file_fingerprint(path) if Path(path).is_absolute() else Path(path).name
+    def hold(self, job: str, outputs: Sequence[Path]) -> bool:
+        signed = _load(self._receipt(outputs))
+        return (
+            signed["job"] == job
+            and signed["wrote"] == self.hashes(outputs)
+            and all(_hash(self.results / name) == seen for name, seen in signed["read"].items())
+        )
 
-
-def _date(receipt: Path, wanted: str) -> None:
-    if not receipt.exists():
-        receipt.parent.mkdir(parents=True, exist_ok=True)
-        receipt.touch()
-    if receipt.read_bytes() != wanted.encode():
-        os.utime(receipt, (LONG_AGO, LONG_AGO))
-    elif receipt.stat().st_mtime == LONG_AGO:  # by a dry run with other settings
-        receipt.touch()
+    def remove_all_but(self, wanted: Collection[Path]) -> None:
+        """Of the files that are still as a job wrote them. A user's tables always stay."""
+        kept = {self._name(path) for path in wanted}
+        for receipt in sorted(self.results.glob("receipts/**/*.json")):
+            wrote = _load(receipt)["wrote"]
+            names = map(os.path.normpath, wrote)
+            if kept & wrote.keys() or any(
+                name.startswith(("tables/", "../", "/")) for name in names
+            ):
+                continue
+            for name, written in wrote.items():
+                if _hash(self.results / name) == written:
+                    (self.results / name).unlink(missing_ok=True)
+            receipt.unlink()

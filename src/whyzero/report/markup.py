@@ -1,6 +1,5 @@
 """Markdown with maths, and the formats in which values enter it."""
 
-import math
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,6 +8,8 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from whyzero.plotting.numbers import number, per_cent
 
 SPECIAL = re.compile(r"""[\\`*_{}\[\]<>&"'$|#!~\x00-\x1f]|^[-+=]|(?<=\d)[.)](?= )""")
 # Where a browser's defaults differ from TeX's: no space round bars, slashes, full stops, ∂ or a
@@ -21,7 +22,6 @@ AS_IN_TEX = (
     (r"((?:&#x00028;|\[|&#x0005B;)</mo>)<mo>(&#x02212;)", r'\1<mo form="prefix">\2'),
     (r"<mi>(&#x003(?:9[1-F]|A[0-9]);)", r'<mi mathvariant="normal">\1'),
 )
-SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def as_text(value: object) -> Markup:
@@ -50,27 +50,6 @@ def to_html(text: str, inline: bool = False) -> Markup:
     html = re.sub(r"</math></span>([,.;:)]+)", r"</math>\1</span>", html)
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))
-
-
-def per_cent(share: float, decimals: int = 1) -> str:
-    """Never shows a share between 0 and 1 as either of them."""
-    if 0 < share < 10 ** -(decimals + 2):
-        decimals = math.ceil(-math.log10(share)) - 1
-    elif 0 < 1 - share < 10 ** -(decimals + 2):
-        decimals = math.ceil(-math.log10(1 - share)) - 2
-    return f"{100 * share:z.{decimals * (share not in (0, 1))}f}%".replace("-", "−")
-
-
-def number(value: float, digits: int = 3) -> str:
-    if math.isnan(value):
-        return "–"
-    if value and not 1e-4 <= abs(value) < 1e7:
-        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        power = f"10{str(int(exponent)).translate(SUPERSCRIPT)}"
-        text = power if float(mantissa) == 1 else f"{float(mantissa):g}\u00a0×\u00a0{power}"
-    else:
-        text = f"{value:,.0f}" if abs(value) >= 10**digits else f"{value:.{digits}g}"
-    return text.replace("-", "−")
 
 
 def listed(items: Iterable[object], most: int = 12) -> Markup:

@@ -94,7 +94,8 @@ class LongLoss:
 
     def _choose_basis(self, cutoff: Decimal) -> list[int]:
         """Eliminate one column after another. `mix` becomes C, and `left` what B cannot explain."""
-        roots, left, basis = long(self._losses.roots[self._index]), self.curvatures.copy(), []
+        roots, left = long(self._losses.roots[self._index]), self.curvatures.copy()
+        basis: list[int] = []
         is_open = self._losses.roots[self._index] > 0
         self.mix: Longs = long(np.zeros((0, len(roots))))
         while len(open_ones := np.flatnonzero(is_open)):
@@ -102,7 +103,7 @@ class LongLoss:
             safe = open_ones[shares >= min(SAFE_PIVOT * shares.max(), shares.max())]
             chosen = int(safe[roots[safe].argmax()])
             row = self._row(chosen)
-            fresh = np.where(is_open, row - row[basis] @ self.mix, Decimal(0)) / left[chosen]
+            fresh = np.where(is_open, row - row[basis] @ self.mix, 0) / left[chosen]
             self.mix = np.vstack([self.mix - np.outer(self.mix[:, chosen], fresh), fresh])
             left = left - fresh**2 * left[chosen]
             basis.append(chosen)

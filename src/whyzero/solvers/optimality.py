@@ -44,15 +44,19 @@ def level(sum_of_sizes: float, sum_of_squares: float, ratio: float) -> float:
     return straight + ((1 - ratio) * sum_of_squares / 2 if ratio < 1 else 0.0)
 
 
+# In the plane these are pairs, which the compiler keeps in registers.
+Vector = Floats | tuple[float, float]
+
+
 class _Terms(NamedTuple):
     """Of one loss at one answer."""
 
-    product: Floats  # Hw
-    product_terms: Floats  # Σₖ|Hⱼₖwₖ| if `whole`, or else any lower bound of it
+    product: Vector  # Hw
+    product_terms: Vector  # Σₖ|Hⱼₖwₖ| if `whole`, or else any lower bound of it
     whole: bool
-    pull: Floats
-    pull_terms: Floats
-    roots: Floats
+    pull: Vector
+    pull_terms: Vector
+    roots: Vector
 
 
 @kernel_part
@@ -63,39 +67,29 @@ def _breach(gradient: float, weight: float, kink: float, ridge: float) -> float:
 
 @kernel_part
 def _residual(
-    given: _Terms,
-    weights: Floats,
-    size: int,
-    ratio: float,
-    alpha: float,
-    budget: float,
-    grips: bool,
+    given: _Terms, weights: Vector, ratio: float, alpha: float, budget: float, grips: bool
 ) -> float:
     """Where the terms are not whole, this is an upper bound."""
     product, product_terms, whole, pull, pull_terms, roots = given
+    size, flattest = len(weights), math.inf
     largest = sizes = squares = extent = steepest = steepest_terms = 0.0
-    flattest = math.inf
     for j in range(size):
         weight = abs(weights[j])
         largest, sizes, squares = max(largest, weight), sizes + weight, squares + weight * weight
         extent += roots[j] * weight
         steepest_terms = pull_terms[j] if roots[j] > steepest else steepest_terms
         steepest, flattest = max(steepest, roots[j]), min(flattest, roots[j])
-    if not (sizes < math.inf and alpha >= 0):
-        return math.inf
-    if budget == 0:  # Only the origin is allowed, and L2 needs an infinite α to say so.
-        return 0.0 if sizes == 0 else math.inf
-    if steepest > 0:  # Weights that are all next to nothing are judged on the loss's own scale.
-        largest = max(largest, steepest_terms / (steepest * steepest))
+    # Weights that are all next to nothing are judged on the loss's own scale.
+    largest = max(largest, steepest_terms / (steepest * steepest) if steepest > 0 else 0.0)
     kink, ridge, unseen = alpha * ratio, alpha * (1 - ratio), 0.0 if whole else extent
 
     worst_share = worst_shift = 0.0
-    if steepest > ALIKE * flattest:
+    if size == 2 or steepest > ALIKE * flattest:
         for j in range(size):
             breach = _breach(product[j] - pull[j], weights[j], kink, ridge)
-            if breach > 0:
-                worst_share = max(worst_share, breach / (abs(product_terms[j]) + pull_terms[j]))
-                worst_shift = max(worst_shift, breach / roots[j])
+            share, shift = breach / (abs(product_terms[j]) + pull_terms[j]), breach / roots[j]
+            worst_share = share if share > worst_share else worst_share
+            worst_shift = shift if shift > worst_shift else worst_shift
 
     residual = nan_trap = 0.0
     for j in range(size):
@@ -104,13 +98,16 @@ def _residual(
         at_worst = _breach(product[j] - pull[j], weights[j], kink, ridge) + ROUNDING * most_terms
         at_worst += min(worst_share * most_terms, worst_shift * roots[j])
         grip = kink + (roots[j] * roots[j] + ridge) * largest if grips else math.inf
-        residual = max(residual, at_worst / min(terms, grip) if at_worst > 0 else 0.0)
+        share = at_worst / min(terms, grip)
+        residual = share if share > residual else residual
         nan_trap += at_worst
-    if budget < math.inf:
-        excess = level(sizes, squares, ratio) / level(budget, budget * budget, ratio) - 1
-        residual = max(residual, abs(excess) if alpha > 0 else excess)
-        nan_trap += excess
-    return residual if abs(nan_trap) < math.inf else math.inf
+
+    excess = level(sizes, squares, ratio) / level(budget, budget * budget, ratio) - 1
+    miss = 0.0 if budget == math.inf else abs(excess) if alpha > 0 else excess
+    is_sound = (abs(nan_trap + miss) < math.inf) & (alpha >= 0)
+    # A budget of 0 allows only the origin, and L2 needs an infinite α to say so.
+    at_the_origin = 0.0 if sizes == 0 else math.inf
+    return at_the_origin if budget == 0 else max(residual, miss) if is_sound else math.inf
 
 
 class _Losses(NamedTuple):
@@ -144,7 +141,7 @@ def _judge(
     terms, whole, residual = product, losses.form == DIAGONAL, math.inf
     for _ in range(2):
         given = _Terms(product, terms, whole, losses.pull[n], losses.pull_terms[n], losses.roots[n])
-        residual = _residual(given, weights, len(weights), ratio, alpha, budget, losses.grips)
+        residual = _residual(given, weights, ratio, alpha, budget, losses.grips)
         if whole or residual <= TOLERANCE:
             break
         terms, whole = scratch[0], True
@@ -162,21 +159,12 @@ def _check_each(
             continue
         matrix, weights = losses.matrix[n], work.weights[n]
         alpha, budget = work.alpha[n], work.budget[n]
-        if losses.form == DENSE and size == 2:  # Unrolled: the plane is checked billions of times.
-            for j in range(2):
-                first, second = matrix[j, 0] * weights[0], matrix[j, 1] * weights[1]
-                product[j], values[j] = first + second, abs(first) + abs(second)
-            given = _Terms(
-                product, values, True, losses.pull[n], losses.pull_terms[n], losses.roots[n]
-            )
-            residual = _residual(given, weights, 2, ratio, alpha, budget, True)
-        else:
-            count = 0
-            for j in range(size):
-                support[count], values[count] = j, weights[j]
-                count += weights[j] != 0
-            multiply(matrix, losses.form, support, values, count, product, scratch[1])
-            residual = _judge(losses, n, weights, product, ratio, alpha, budget, scratch)
+        count = 0
+        for j in range(size):
+            support[count], values[count] = j, weights[j]
+            count += weights[j] != 0
+        multiply(matrix, losses.form, support, values, count, product, scratch[1])
+        residual = _judge(losses, n, weights, product, ratio, alpha, budget, scratch)
         residuals[n], work.pending[n] = residual, residual > TOLERANCE
 
 
@@ -186,9 +174,44 @@ def _check(losses: _Losses, ratio: float, work: Work, residuals: Floats) -> None
     _check_each(losses, ratio, work, residuals, np.empty(size, np.int64), np.empty((4, size)))
 
 
+@kernel
+def _check_in_the_plane(
+    hessians: Floats,
+    pulls: Floats,
+    terms: Floats,
+    roots: Floats,
+    weights: Floats,
+    ratio: float,
+    work: Work,
+    residuals: Floats,
+) -> None:
+    """The plane is checked billions of times. On flat arrays, the loop fills vector registers."""
+    found = np.empty(len(residuals))
+    for n in range(len(found)):
+        a, c, b = hessians[4 * n], hessians[4 * n + 1], hessians[4 * n + 3]
+        i, j = 2 * n, 2 * n + 1
+        w, h = weights[i], weights[j]
+        product, sizes = (
+            (a * w + c * h, c * w + b * h),
+            (abs(a * w) + abs(c * h), abs(c * w) + abs(b * h)),
+        )
+        given = _Terms(
+            product, sizes, True, (pulls[i], pulls[j]), (terms[i], terms[j]), (roots[i], roots[j])
+        )
+        found[n] = _residual(given, (w, h), ratio, work.alpha[n], work.budget[n], True)
+    for n in range(len(found)):
+        residuals[n] = found[n] if work.pending[n] else residuals[n]
+        work.pending[n] &= found[n] > TOLERANCE
+
+
 def check(losses: Quadratic, ratio: float, work: Work, residuals: Floats) -> None:
     """Write the residual of each pending answer, and clear `pending` for those that hold."""
-    _check(_described(losses), ratio, work, residuals)
+    if losses.form == DENSE and losses.dimension == 2:
+        arrays = losses.matrix, losses.pull, losses.pull_terms, losses.roots, work.weights
+        hessians, pulls, terms, roots, weights = (array.ravel() for array in arrays)
+        _check_in_the_plane(hessians, pulls, terms, roots, weights, ratio, work, residuals)
+    else:
+        _check(_described(losses), ratio, work, residuals)
 
 
 @kernel

@@ -5,7 +5,7 @@ from whyzero.solvers.l2.penalty import L2
 from whyzero.solvers.penalty import Penalty
 
 # The two that every study sets side by side.
-COMPARED = (L1, L2)
+COMPARED: tuple[Penalty, ...] = (L1, L2)
 NAMED: dict[str, Penalty] = {penalty.name: penalty for penalty in COMPARED}
 
 

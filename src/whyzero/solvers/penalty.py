@@ -48,7 +48,7 @@ class Penalty(ABC):
         """Its ball in the plane: rows w and h, once round from the positive w axis."""
         angles = np.linspace(0, 2 * np.pi, points)
         directions = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
-        return budget * directions.T / self.size(directions)
+        return np.asarray(budget * directions.T / self.size(directions))
 
 
 @kernel

@@ -52,11 +52,15 @@ def _describe(
     size = centres.shape[1]
     for n in range(len(centres)):
         for i in range(size):
-            if size == 2:  # A length that the compiler knows, for the plane.
-                pulls[n, i], terms[n, i] = _sum_and_size(hessians[n, i], centres[n], 2)
+            if size == 2:  # Unrolled, for the plane.
+                first, second = hessians[n, i, 0] * centres[n, 0], hessians[n, i, 1] * centres[n, 1]
+                pulls[n, i], terms[n, i] = first + second, abs(first) + abs(second)
             else:
                 pulls[n, i], terms[n, i] = _sum_and_size(hessians[n, i], centres[n], size)
-            roots[n, i] = math.sqrt(max(hessians[n, i, i], 0.0))
+            roots[n, i] = hessians[n, i, i]
+    flat = roots.reshape(-1)
+    for i in range(len(flat)):
+        flat[i] = math.sqrt(max(flat[i], 0.0))
 
 
 class Regression(NamedTuple):
@@ -151,8 +155,9 @@ class Quadratic:
         loss.ill_conditioned = bool((real < LOST_IN_THE_SQUARE * values[0]).any())
         if loss.definite[0]:
             loss.centre[0] = np.linalg.solve(triangle, along)
-        kept = (features, target) if features.size <= MOST_KEPT_CELLS else (triangle, along)
-        loss.regression = Regression(*kept, rows)
+        if features.size > MOST_KEPT_CELLS:
+            features, target = triangle, along
+        loss.regression = Regression(features, target, rows)
         return loss
 
     @classmethod

@@ -7,12 +7,13 @@ import numpy as np
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.columns import numeric_columns, read_levels
-from whyzero.tables.grid import Grid, find_name
-from whyzero.tables.numbers import EMPTY
-from whyzero.tables.reading import read_grid
+from whyzero.tables.reading.columns import numeric_columns, read_levels
+from whyzero.tables.reading.formats import read_grid
+from whyzero.tables.reading.grid import Grid, find_name
+from whyzero.tables.reading.numbers import EMPTY
+from whyzero.tables.reading.rows import check_enough, read_groups, rows_to_keep
 from whyzero.tables.request import Request
-from whyzero.tables.rows import check_enough, read_groups, rows_to_keep
+from whyzero.tables.source import check_file
 from whyzero.tables.terms import CONSTANT, Column, number_column, term_matrix, text_column
 
 
@@ -78,6 +79,7 @@ def _design(request: Request, folds: int) -> Design:
 
 
 def read_design(request: Request, folds: int) -> Design:
+    check_file(request.path)
     try:
         return _design(request, folds)
     except Refusal as refusal:

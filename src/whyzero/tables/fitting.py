@@ -1,12 +1,12 @@
 """Least squares on some rows of a table, with all filling and scaling learnt from those rows."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-import whyzero
-from whyzero.arrays import Floats, Ints, Penalty
-from whyzero.solvers import l2_path
+from whyzero.arrays import Floats, Ints
+from whyzero.solvers import L1, L2, Penalty, Quadratic, l1_path, l2_path
 from whyzero.tables.ties import Copies, find_copies, settle_ties
 
 
@@ -36,10 +36,10 @@ class Fit:
         self.intercept = float(target[rows].mean())
         response = (target[rows] - self.intercept) * (np.ptp(target[rows]) > 0)
         if gram is None:
-            self.loss = whyzero.Quadratic.from_regression(centred / self.scales, response)
+            self.loss = Quadratic.from_regression(centred / self.scales, response)
         else:
             hessian = gram / count / np.outer(self.scales, self.scales)
-            self.loss = whyzero.Quadratic.from_moments(
+            self.loss = Quadratic.from_moments(
                 hessian, response @ centred / count / self.scales, float(response.std())
             )
 
@@ -52,11 +52,19 @@ class Fit:
     def copies(self) -> Copies:
         return find_copies(self.loss)
 
-    def weights(self, penalty: Penalty, alphas: Floats) -> Floats:
-        if penalty == "l2":
-            return l2_path(self.loss, alphas)
-        found = whyzero.l1_path(self.loss, down_to=alphas.min()).at(alphas)
+    def _l1_weights(self, alphas: Floats) -> Floats:
+        found = l1_path(self.loss, down_to=alphas.min()).at(alphas)
         return settle_ties(self.loss, self.copies, alphas, found)
+
+    def _l2_weights(self, alphas: Floats) -> Floats:
+        return l2_path(self.loss, alphas)
+
+    def weights(self, penalty: Penalty, alphas: Floats) -> Floats:
+        paths: dict[Penalty, Callable[[Floats], Floats]] = {
+            L1: self._l1_weights,
+            L2: self._l2_weights,
+        }
+        return paths[penalty](alphas)
 
     def errors(self, weights: Floats, rows: Ints) -> Floats:
         """The mean squared error on these rows, for each row of weights."""

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
 
 from whyzero.arrays import Floats, Ints
-from whyzero.sampling.seeding import stream
+from whyzero.pipeline.seeding import stream
 from whyzero.solvers.quadratic import Quadratic
 
 COPY_TOLERANCE = 1e-7
@@ -46,6 +45,8 @@ def _shortest(hessian: Floats, sizes: Floats) -> Floats:
     fixed = vectors.T[values > TIE * values[-1]]
     if len(fixed) == len(sizes):
         return sizes
+    from scipy.optimize import nnls  # Slow to import, and seldom needed.
+
     # A slight ridge finds which are non-zero; the shortest solution on those is then exact.
     rough = nnls(
         np.vstack([fixed, 1e-5 * np.eye(len(sizes))]),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.files import Row
+from whyzero.pipeline.files import Row
 from whyzero.tables.design import Design
 from whyzero.tables.fitting import Fit
 from whyzero.tables.terms import Column

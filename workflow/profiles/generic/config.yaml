@@ -1,15 +1,18 @@
 # snakemake --profile workflow/profiles/generic
-# The commands are for PBS and Torque. docs/clusters.md has those for SGE.
+# The submit command is for PBS and Torque. docs/clusters.md has the one for SGE.
+__use_yte__: true
+__definitions__:
+  - import shlex, sys
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
-  qsub -V -j oe -o /dev/null -l nodes=1:ppn={threads} -l mem={resources.mem_mb}mb
+  mkdir -p results/logs/cluster && qsub -V -j oe -o results/logs/cluster/scheduler-{jobid}.log
+  -l nodes=1:ppn={threads} -l mem={resources.mem_mb}mb
   -l walltime=$(({resources.runtime} / 60)):$(({resources.runtime} % 60)):00
-# A job that has left the queue counts as done. If it was killed, its outputs are missing, and
-# Snakemake tries it again.
-cluster-generic-status-cmd: >-
-  sh -c 'if qstat -f "$0" 2>/dev/null | grep -q "job_state = [^CF]";
-  then echo running; else echo success; fi'
+# The job script records how each job ended, and the status command reads that.
+jobscript: jobscript.sh
+cluster-generic-status-cmd: ?shlex.quote(sys.executable) + " -P -m whyzero.pipeline.queue_status"
 cluster-generic-cancel-cmd: qdel
+max-status-checks-per-second: 2
 jobs: 100 # in flight at once; the samples on disk stay under this times shard_mb
 local-cores: 2 # for aggregating, drawing and the claims, which stay on the submitting node
 retries: 2 # each with more memory and time

@@ -9,7 +9,7 @@ import sympy as sp
 from whyzero.claims.algebra import ALPHA, BUDGET, HALF_WIDTH, vector
 from whyzero.claims.evidence import Evidence, Formula, hoeffding, numerical, statistical, symbolic
 from whyzero.claims.instances import simulated_any_zero
-from whyzero.theory.isotropic import any_zero_probability
+from whyzero.studies.dimensions.theory import any_zero_probability
 
 
 def _stated(size: int, budget: Any, half_width: Any) -> Any:
@@ -56,7 +56,9 @@ def check(rng: np.random.Generator, no_zero: Formula = _stated) -> Iterator[Evid
     yield numerical("against the floating-point form that the figures use", errors, 1e-12)
     trials = 300_000
     errors = (
-        1 - float(no_zero(size, budget, 10)) - simulated_any_zero(rng, trials, size, budget, 10)
+        1
+        - float(no_zero(size, budget, 10))
+        - simulated_any_zero(rng, trials, np.eye(size), budget, 10)
         for size, budget in ((3, 2), (3, 8), (5, 10))
     )
     yield statistical("exact solves in 3 and 5 dimensions", errors, trials, hoeffding(trials))

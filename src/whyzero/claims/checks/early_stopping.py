@@ -6,10 +6,10 @@ import numpy as np
 import sympy as sp
 from scipy.integrate import solve_ivp
 
-import whyzero
 from whyzero.arrays import Floats
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import Problem, problems
+from whyzero.solvers import L2, Quadratic, solve
 
 
 def check(
@@ -51,8 +51,7 @@ def check(
     )
     values = 10 ** rng.uniform(-3, 3, 20_000)
     ratios = (
-        formula(1, values)
-        / whyzero.solve(whyzero.Quadratic.diagonal(values, 0 * values + 1), "l2", alpha=1).weights
+        formula(1, values) / solve(Quadratic.diagonal(values, 0 * values + 1), L2, alpha=1).weights
     )
     yield numerical(
         "the ratio to the exact solver stays in its range",

@@ -9,6 +9,7 @@ from whyzero.arrays import Floats
 from whyzero.claims.algebra import ALPHA, gradient, quadratic, vector
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import Problem, problems
+from whyzero.solvers import L2
 
 
 def check(
@@ -31,8 +32,7 @@ def check(
     def mismatch(problem: Problem) -> Floats:
         values, vectors = np.linalg.eigh(problem.hessian)
         return np.asarray(
-            problem.solve("l2") @ vectors
-            - factor(values, problem.alpha) * (problem.centre @ vectors)
+            problem.solve(L2) @ vectors - factor(values, problem.alpha) * (problem.centre @ vectors)
         )
 
     yield numerical("against the exact solver", map(mismatch, problems(rng, 500)), 1e-9)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-import whyzero
 from whyzero.claims.algebra import (
     ALPHA,
     stationary_point,
@@ -14,6 +13,7 @@ from whyzero.claims.algebra import (
 )
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import Problem, problems
+from whyzero.solvers import L2, Quadratic, solve
 
 ROWS = 12
 
@@ -57,15 +57,11 @@ def check(
         # The error is quadratic in the noise, so these 2n points give its mean exactly.
         noises = np.sqrt(ROWS) * np.vstack([np.eye(ROWS), -np.eye(ROWS)])
         centres = np.linalg.lstsq(features, (features @ vectors @ truths + noises).T)[0].T
-        losses = whyzero.Quadratic(
-            np.broadcast_to(problem.hessian, (2 * ROWS, size, size)), centres
-        )
+        losses = Quadratic(np.broadcast_to(problem.hessian, (2 * ROWS, size, size)), centres)
         turns = best_alpha(truths, 1 / ROWS)
         alphas = [0, turns.min(), turns.max(), 2 * turns.max()]
         errors = [
-            ((whyzero.solve(losses, "l2", alpha=a).weights @ vectors - truths) ** 2)
-            .sum(axis=1)
-            .mean()
+            ((solve(losses, L2, alpha=a).weights @ vectors - truths) ** 2).sum(axis=1).mean()
             for a in alphas
         ]
         misses = [

@@ -8,6 +8,7 @@ import sympy as sp
 from whyzero.claims.algebra import BUDGET, quadratic, symmetric, vector
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import Problem, problems
+from whyzero.solvers import L1
 
 
 def check(
@@ -40,7 +41,7 @@ def check(
         problem = problem._replace(centre=corner + np.linalg.solve(problem.hessian, aim))
         pull = downhill(problem.hessian, problem.centre, corner)
         margin = pull[0] - np.abs(pull[1:]).max()
-        on_vertex = not problem.solve("l1", budget=budget)[1:].any()
+        on_vertex = not problem.solve(L1, budget=budget)[1:].any()
         return bool(abs(margin) > 1e-9 and on_vertex != (margin > 0))
 
     yield numerical(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
-import whyzero
 from whyzero.arrays import Floats
 from whyzero.claims.algebra import ALPHA
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import Problem, problems
+from whyzero.solvers import L1, Quadratic, solve
 
 
 def check(
@@ -43,9 +43,7 @@ def check(
 
     yield numerical("against one-sided finite differences", map(mismatch, problems(rng, 200)), 1e-5)
     pulls, alphas = rng.uniform(-3, 3, 5000), rng.uniform(0, 3, 5000)
-    found = whyzero.solve(
-        whyzero.Quadratic.diagonal(np.ones((5000, 1)), pulls[:, None]), "l1", alpha=alphas
-    )
+    found = solve(Quadratic.diagonal(np.ones((5000, 1)), pulls[:, None]), L1, alpha=alphas)
     low, high = slopes(0, alphas)
     wrong = (found.weights[:, 0] == 0.0) != ((low <= pulls) & (pulls <= high))
     yield numerical("a weight rests at 0 exactly when the interval holds its pull", wrong, 0)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
-from whyzero.arrays import NORM_ORDER, PENALTIES, Floats, Penalty
+from whyzero.arrays import Floats
 from whyzero.claims.algebra import ALPHA, gradient, vector
-from whyzero.claims.descent import iterate, project
+from whyzero.claims.descent import PROJECTIONS, iterate
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import CURVATURES, Problem, problems
+from whyzero.solvers import L1, L2, Penalty
 
 
 def check(
@@ -26,12 +27,11 @@ def check(
         )
     yield symbolic("α, recovered from the stationarity of each penalised loss", *facts)
 
-    def mismatch(problem: Problem, penalty: Penalty) -> Floats:
-        order = NORM_ORDER[penalty]
+    def mismatch(problem: Problem, penalty: Penalty, order: int) -> Floats:
         budget = rng.uniform(0.1, 0.9) * float(np.linalg.norm(problem.centre, order))
 
         def projected(at: Floats) -> Floats:
-            return project(at - problem.gradient(at) / CURVATURES[1], penalty, budget)
+            return PROJECTIONS[penalty](at - problem.gradient(at) / CURVATURES[1], budget)
 
         constrained = iterate(projected, problem.centre, 700)[-1]
         alpha = strength(constrained, problem.gradient(constrained), budget, order)
@@ -40,5 +40,7 @@ def check(
             - constrained
         )
 
-    errors = (mismatch(problem, penalty) for problem in problems(rng, 15) for penalty in PENALTIES)
+    errors = (
+        mismatch(problem, *norm) for problem in problems(rng, 15) for norm in ((L1, 1), (L2, 2))
+    )
     yield numerical("both exact forms against projected gradient descent", errors, 1e-8)

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
-import whyzero
 from whyzero.claims.algebra import (
     BUDGET,
     HALF_WIDTH,
 )
 from whyzero.claims.evidence import Evidence, Formula, hoeffding, numerical, statistical, symbolic
 from whyzero.claims.instances import simulated_any_zero
-from whyzero.sampling.distributions import constant, uniform
-from whyzero.sampling.plane import Scenario, hessians, is_definite
-from whyzero.theory.cones import plane_l1_rate
+from whyzero.scenarios.distributions import constant, uniform
+from whyzero.scenarios.scenario import Scenario, as_losses, is_definite, square
+from whyzero.solvers import L1, solve
+from whyzero.studies.plane.theory import plane_l1_rate
 
 
 def check(
@@ -33,8 +33,8 @@ def check(
         derived - rate(BUDGET, HALF_WIDTH),
         derived.subs({BUDGET: 2, HALF_WIDTH: 10}) - sp.Rational(32, 49),
     )
-    one, square = constant(1), uniform(-10, 10)
-    isotropic = Scenario("", one, one, constant(0), square, 0)
+    one, centre = constant(1), square(10)
+    isotropic = Scenario("", one, one, constant(0), centre, 0)
     errors = (
         quadrature(isotropic, budget) - rate(budget, 10) for budget in rng.uniform(0.1, 10, 50)
     )
@@ -42,20 +42,21 @@ def check(
 
     trials = 400_000
     simulated = (
-        simulated_any_zero(rng, trials, 2, budget, 10) - rate(budget, 10) for budget in (2, 6)
+        simulated_any_zero(rng, trials, np.eye(2), budget, 10) - rate(budget, 10)
+        for budget in (2, 6)
     )
     yield statistical("exact solves of isotropic losses", simulated, trials, hoeffding(trials))
 
     def mismatch(scenario: Scenario) -> float:
         rows = np.hstack([scenario.draw(rng) for _ in range(20)])
         rows = rows[:, is_definite(rows) & (np.abs(rows[3:]).sum(axis=0) > 2)][:, :trials]
-        found = whyzero.solve(whyzero.Quadratic(hessians(rows), rows[3:].T), "l1", budget=2)
+        found = solve(as_losses(rows), L1, budget=2)
         return float((found.weights == 0.0).any(axis=1).mean() - quadrature(scenario, 2))
 
     wide = uniform(0, 10)
     scenarios = [
-        Scenario("", wide, wide, uniform(-2, 2), square, 0),
-        Scenario("", wide, constant(0.1), constant(0), square, 0.5),
+        Scenario("", wide, wide, uniform(-2, 2), centre, 0),
+        Scenario("", wide, constant(0.1), constant(0), centre, 0.5),
     ]
     yield statistical(
         "the quadrature against exact solves, for random H",

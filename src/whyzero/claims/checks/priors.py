@@ -9,8 +9,6 @@ import sympy as sp
 from scipy.integrate import quad
 from scipy.optimize import minimize_scalar
 
-import whyzero
-from whyzero.arrays import PENALTIES, Penalty
 from whyzero.claims.algebra import (
     vector,
 )
@@ -18,6 +16,7 @@ from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import (
     Problem,
 )
+from whyzero.solvers import COMPARED, L1, L2, Penalty, Quadratic, solve
 
 ROWS = 3
 
@@ -33,8 +32,8 @@ def check(
     likelihood = sp.prod(sp.exp(-(miss**2) / (2 * noise**2)) for miss in y - x * w)
     loss = (y - x * w).dot(y - x * w) / (2 * ROWS)
     pairs: dict[Penalty, tuple[Any, Any, Formula]] = {
-        "l2": (sp.exp(-(w**2) / (2 * scale**2)), w**2 / 2, l2_alpha),
-        "l1": (sp.exp(-abs(w) / scale), abs(w), l1_alpha),
+        L2: (sp.exp(-(w**2) / (2 * scale**2)), w**2 / 2, l2_alpha),
+        L1: (sp.exp(-abs(w) / scale), abs(w), l1_alpha),
     }
     surprise = {
         name: -sp.expand_log(sp.log(likelihood * prior)) for name, (prior, _, _) in pairs.items()
@@ -58,16 +57,14 @@ def check(
         mode = minimize_scalar(
             searched[penalty], bounds=(-5, 5), args=given, options={"xatol": 1e-9}
         ).x
-        regression = whyzero.Quadratic.from_regression(features[:, None], targets)
+        regression = Quadratic.from_regression(features[:, None], targets)
         return float(
-            whyzero.solve(
-                regression, penalty, alpha=pairs[penalty][2](spread, width, ROWS)
-            ).weights[0]
+            solve(regression, penalty, alpha=pairs[penalty][2](spread, width, ROWS)).weights[0]
             - mode
         )
 
     yield numerical(
-        "the exact solver against a search for the mode", map(mismatch, PENALTIES * 100), 1e-5
+        "the exact solver against a search for the mode", map(mismatch, COMPARED * 100), 1e-5
     )
 
     def moment(power: int) -> float:
@@ -76,7 +73,7 @@ def check(
 
         return quad(density, -np.inf, 0)[0] + quad(density, 0, np.inf)[0]
 
-    mode = Problem(np.eye(1), np.array([0.5]), l1_alpha(1, 1, 1)).solve("l1")[0]
+    mode = Problem(np.eye(1), np.array([0.5]), l1_alpha(1, 1, 1)).solve(L1)[0]
     yield numerical(
         "the example's mode, and its mean by quadrature",
         [[mode, moment(1) / moment(0) - laplace_mean]],

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
-import whyzero
 from whyzero.arrays import Floats
 from whyzero.claims.algebra import ALPHA
 from whyzero.claims.descent import adam, iterate
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
+from whyzero.solvers import L1, Quadratic, solve
 
 
 def check(
@@ -40,9 +40,7 @@ def check(
     )
 
     def proximal(v: Floats) -> Floats:
-        return whyzero.solve(
-            whyzero.Quadratic.diagonal(np.ones_like(v), v), "l1", alpha=stride
-        ).weights
+        return solve(Quadratic.diagonal(np.ones_like(v), v), L1, alpha=stride).weights
 
     moving = (iterate(proximal, starts, 100) != 0.0).sum(axis=0)
     plain = iterate(lambda v: v - stride * np.sign(v), starts, 100)

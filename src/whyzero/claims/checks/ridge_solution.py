@@ -17,6 +17,7 @@ from whyzero.claims.algebra import (
 from whyzero.claims.descent import iterate
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import CURVATURES, Problem, problems
+from whyzero.solvers import L2
 
 
 def _by_descent(problem: Problem) -> Floats:
@@ -39,7 +40,7 @@ def check(
         "the stationary point in two dimensions", derived - optimum(hessian, centre, ALPHA)
     )
     yield numerical(
-        "against the exact solver", (optimum(*p) - p.solve("l2") for p in problems(rng, 500)), 1e-9
+        "against the exact solver", (optimum(*p) - p.solve(L2) for p in problems(rng, 500)), 1e-9
     )
     yield numerical(
         "against gradient descent", (optimum(*p) - _by_descent(p) for p in problems(rng, 50)), 1e-9

@@ -10,6 +10,7 @@ import sympy as sp
 from whyzero.claims.algebra import ALPHA, gradient, quadratic, vector
 from whyzero.claims.evidence import Evidence, Formula, numerical, symbolic
 from whyzero.claims.instances import problems
+from whyzero.solvers import L1
 
 
 def _by_sign_patterns(hessian: Any, centre: Any) -> Any:
@@ -56,5 +57,5 @@ def check(
     )
     formula = sp.lambdify((centre, curvature, ALPHA), claimed)
     diagonal = (p._replace(hessian=np.diag(np.diag(p.hessian))) for p in problems(rng, 500))
-    errors = (formula(p.centre, np.diag(p.hessian), p.alpha) - p.solve("l1") for p in diagonal)
+    errors = (formula(p.centre, np.diag(p.hessian), p.alpha) - p.solve(L1) for p in diagonal)
     yield numerical("against the general active-set solver", errors, 1e-9)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
-from whyzero.arrays import NORM_ORDER, PENALTIES, Penalty
 from whyzero.claims.algebra import ALPHA, stationary_point, vector
 from whyzero.claims.evidence import Evidence, numerical, symbolic
 from whyzero.claims.instances import Problem, problems
+from whyzero.solvers import COMPARED, Penalty
 
 
 def check(
@@ -27,7 +27,7 @@ def check(
             problem.solve(penalty, alpha=alpha) for alpha in np.sort(rng.uniform(0, 6, 20) ** 2)
         ]
         norms, losses = (
-            np.linalg.norm(path, NORM_ORDER[penalty], axis=1),
+            penalty.size(np.array(path)),
             [*map(problem.value, path)],
         )
         return float(
@@ -35,8 +35,6 @@ def check(
         )
 
     errors = (
-        against_the_trend(problem, penalty)
-        for problem in problems(rng, 60)
-        for penalty in PENALTIES
+        against_the_trend(problem, penalty) for problem in problems(rng, 60) for penalty in COMPARED
     )
     yield numerical("along exact paths of correlated losses", errors, 1e-9)

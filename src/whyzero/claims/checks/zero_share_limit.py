@@ -6,14 +6,18 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
-import whyzero
 from whyzero.arrays import Floats
 from whyzero.claims.algebra import (
     BUDGET,
     HALF_WIDTH,
 )
 from whyzero.claims.evidence import Evidence, Formula, hoeffding, statistical, symbolic
-from whyzero.theory.isotropic import fixed_budget_non_zeros, relative_budget_zero_share
+from whyzero.solvers import L1, Quadratic, solve
+from whyzero.studies.dimensions.theory import (
+    fixed_budget_non_zeros,
+    relative_budget_zero_share,
+    uneven_zero_share,
+)
 
 SIZE = 1_000_000
 
@@ -22,6 +26,7 @@ def check(
     rng: np.random.Generator,
     zero_share: Formula = relative_budget_zero_share,
     non_zeros: Formula = fixed_budget_non_zeros,
+    uneven_share: Formula = uneven_zero_share,
 ) -> Iterator[Evidence]:
     x, kept, share, size = sp.symbols("x q s d", positive=True)
     cut = HALF_WIDTH * (1 - kept)
@@ -36,10 +41,8 @@ def check(
 
     def optimum(budget: float, relative: bool) -> Floats:
         centre = rng.uniform(-10, 10, SIZE)
-        loss = whyzero.Quadratic.diagonal(np.ones(SIZE), centre)
-        return whyzero.solve(
-            loss, "l1", budget=budget * (np.abs(centre).sum() if relative else 1)
-        ).weights
+        loss = Quadratic.diagonal(np.ones(SIZE), centre)
+        return solve(loss, L1, budget=budget * (np.abs(centre).sum() if relative else 1)).weights
 
     # The same bound holds for a whole empirical distribution (Dvoretzky, Kiefer and Wolfowitz). It
     # enters through the count of zeros, the norm spent and the budget, each with a factor near 1.
@@ -51,3 +54,12 @@ def check(
     yield statistical(
         "the non-zeros among a million, as a ratio", [error], 1, 8 / math.sqrt(3 * expected)
     )
+
+    def uneven_miss(share: float, weak_share: float) -> float:
+        curvatures = np.where(rng.random(SIZE) < weak_share, 0.1, 10 * (1 - rng.random(SIZE)))
+        centre = rng.uniform(-10, 10, SIZE)
+        found = solve(Quadratic.diagonal(curvatures, centre), L1, budget=share * L1.size(centre))
+        return float(np.mean(found.weights == 0.0) - uneven_share(share, weak_share))
+
+    misses = uneven_miss(0.2, 0.0), uneven_miss(0.2, 0.5), uneven_miss(0.7, 0.5)
+    yield statistical("the same share under unequal curvatures", misses, 1, 4 * hoeffding(SIZE))

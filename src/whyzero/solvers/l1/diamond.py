@@ -6,43 +6,58 @@ an edge if the other coefficient j then pulls harder. Any other case fails the c
 
 import math
 
-from whyzero.arrays import Floats
-from whyzero.solvers.kernels.compiling import kernel
+import numpy as np
+
+from whyzero.arrays import EPSILON, Floats
+from whyzero.solvers.kernels.compiling import kernel, kernel_part
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 WELL_CONDITIONED = 1e-6  # least det(H) / H₀₀H₁₁ that these formulas are trusted with
 
 
+@kernel_part
+def _along_the_path(
+    own: float, other: float, cross: float, strong: float, weak: float, budget: float
+) -> tuple[float, float, float]:
+    """wᵢ, wⱼ and α, from Hᵢᵢ, Hⱼⱼ, Hᵢⱼ and the two pulls."""
+    sign_i = math.copysign(1.0, strong)
+    held, rival = abs(strong) - own * budget, weak - cross * sign_i * budget
+    # If wᵢ stops short of the vertex, j may pull the other way there.
+    stops_short = (held < 0) & (own > other)
+    sign_j = math.copysign(1.0, weak * own - cross * strong if stops_short else rival)
+    shared, rival = cross * sign_i * sign_j, sign_j * rival
+    bend = own + other - 2 * shared
+    # On the very edge of the vertex's cone, rounding must not tip the optimum off the vertex.
+    tipped = rival - held > 4 * EPSILON * (abs(strong) + abs(cross) * budget)
+    slide = min((rival - held) / bend, budget) if tipped else 0.0
+    # Where little is left for wᵢ, budget − slide would lose its digits.
+    little = max((abs(strong) - sign_j * weak + (other - shared) * budget) / bend, 0.0)
+    rest = little if 2 * slide > budget else budget - slide
+    # The flatter coefficient gives α with the less rounding.
+    by_own = abs(strong) - own * rest - shared * slide
+    by_other = sign_j * weak - other * slide - shared * rest
+    alpha = by_other if (slide > 0) & ((other < own) | (rest == 0)) else by_own
+    return sign_i * rest + 0.0, sign_j * slide + 0.0, alpha
+
+
 @kernel
 def _on_diamond(hessians: Floats, pulls: Floats, work: Work) -> None:
-    for n in range(len(pulls)):
-        if not work.pending[n]:
-            continue
-        i = int(abs(pulls[n, 1]) > abs(pulls[n, 0]))
-        j, budget = 1 - i, work.budget[n]
-        own, cross, other = hessians[n, i, i], hessians[n, 0, 1], hessians[n, j, j]
-        sign_i = math.copysign(1.0, pulls[n, i])
-        held, rival = abs(pulls[n, i]) - own * budget, pulls[n, j] - cross * sign_i * budget
-        if held < 0 and own > other:  # wᵢ stops short, and there j may pull the other way.
-            rival_sign = pulls[n, j] - cross * pulls[n, i] / own
-        else:
-            rival_sign = rival
-        sign_j = math.copysign(1.0, rival_sign)
-        shared, rival = cross * sign_i * sign_j, sign_j * rival
-        bend = own + other - 2 * shared
-        slide = min(max(rival - held, 0.0) / bend, budget)
-        # Not budget − slide, which would lose the digits of a small remainder.
-        rest = (abs(pulls[n, i]) - sign_j * pulls[n, j] + (other - shared) * budget) / bend
-        rest = max(rest, 0.0) if 2 * slide > budget else budget - slide
-        work.weights[n, i], work.weights[n, j] = sign_i * rest + 0.0, sign_j * slide + 0.0
-        # The flatter coefficient gives α with the less rounding.
-        by_own = abs(pulls[n, i]) - own * rest - shared * slide
-        by_other = sign_j * pulls[n, j] - other * slide - shared * rest
-        alpha = by_other if (slide > 0) & ((other < own) | (rest == 0)) else by_own
-        trusted = own * other - cross * cross > WELL_CONDITIONED * own * other
-        work.alpha[n] = alpha if trusted else math.nan
+    """On flat arrays and with no branch, the first loop fills vector registers."""
+    found = np.empty(3 * len(work.alpha))
+    for n in range(len(work.alpha)):
+        a, c, b = hessians[4 * n], hessians[4 * n + 1], hessians[4 * n + 3]
+        p, q = pulls[2 * n], pulls[2 * n + 1]
+        swap = abs(q) > abs(p)
+        own, other, strong, weak = (b, a, q, p) if swap else (a, b, p, q)
+        first, second, alpha = _along_the_path(own, other, c, strong, weak, work.budget[n])
+        found[3 * n], found[3 * n + 1] = (second, first) if swap else (first, second)
+        found[3 * n + 2] = alpha if a * b - c * c > WELL_CONDITIONED * a * b else math.nan
+    for n in range(len(work.alpha)):
+        if work.pending[n]:
+            work.weights[n, 0], work.weights[n, 1] = found[3 * n], found[3 * n + 1]
+            work.alpha[n] = found[3 * n + 2]
 
 
 def on_diamond(losses: Quadratic, work: Work) -> None:
-    _on_diamond(losses.matrix, losses.pull, work)
+    _on_diamond(losses.matrix.ravel(), losses.pull.ravel(), work)

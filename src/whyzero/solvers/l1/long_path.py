@@ -29,7 +29,7 @@ class _ActiveSet:
 
     def add(self, j: int, sign: int) -> None:
         column = self.loss.times(long(np.arange(len(self.signs)) == j))
-        along = np.append(-self.spread(column)[self.members], Decimal(1))
+        along = np.append(-self.spread(column)[self.members], long([1]))
         self.members.append(j)
         grown = long(np.zeros((len(along), len(along))))
         grown[:-1, :-1] = self.inverse

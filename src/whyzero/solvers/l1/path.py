@@ -37,7 +37,7 @@ class L1Path:
         before = np.maximum(after - 1, 0)
         span = self.alphas[before] - self.alphas[after]
         share = ((wanted - self.alphas[after]) / np.where(span > 0, span, np.inf))[..., None]
-        return share * self.weights[before] + (1 - share) * self.weights[after]
+        return np.asarray(share * self.weights[before] + (1 - share) * self.weights[after])
 
 
 def _certified(loss: Quadratic, alphas: Floats, weights: Floats) -> L1Path:

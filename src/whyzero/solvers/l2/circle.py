@@ -15,6 +15,7 @@ from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 WELL_CONDITIONED = 1e-6  # least det(H) / H₀₀H₁₁ that these formulas are trusted with
+CANCELLED = 4e-15
 CHUNK = 256  # losses side by side; they fit the processor's nearest cache
 
 
@@ -52,7 +53,10 @@ def _on_circle(hessians: Floats, pulls: Floats, steps: int, work: Work) -> None:
         for i in range(count):
             settled = abs(x[i] ** 2 + y[i] ** 2 - budget[i] ** 2) < 2e-14 * budget[i] ** 2
             trusted = settled & (a[i] * b[i] - c[i] ** 2 > WELL_CONDITIONED * a[i] * b[i])
-            work.weights[places[i], 0], work.weights[places[i], 1] = x[i], y[i]
+            # Two terms that cancel to within their rounding make a zero.
+            rounding = CANCELLED * abs(c[i]) / ((a[i] + alpha[i]) * (b[i] + alpha[i]) - c[i] ** 2)
+            work.weights[places[i], 0] = x[i] if abs(x[i]) > rounding * abs(q[i]) else 0.0
+            work.weights[places[i], 1] = y[i] if abs(y[i]) > rounding * abs(p[i]) else 0.0
             work.alpha[places[i]] = alpha[i] if trusted else math.nan
 
 

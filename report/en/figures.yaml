@@ -1,0 +1,53 @@
+# Each figure in words, for a reader who cannot see it, by the name of the function that draws it.
+adam_runs: Two weights trained by Adam. With an L2 term they reach the ridge optimum; with weight decay
+  they follow one common path up to a cap.
+allowed_centres: The diamond and the circle, each with the region from which centres are drawn.
+alpha_sweep: Zero rates of L1 and L2 against the strength of the penalty, for each scenario.
+any_zero: The share of trials with at least one zero against the dimension, for a fixed and a relative
+  budget.
+budget_sweep: Exact and grid zero rates of L1 and L2 against the budget, for each scenario.
+close_up: A contour of one loss touching the ball at the optimum, and the loss along the boundary, which
+  is lowest there.
+cones: 'The centres that give a zero, for a plain loss, a correlated one and one of unequal scales: four
+  wide cones for L1 and four lines for L2.'
+dist: The share of optima at which the product of the two coefficients is exactly zero, and histograms
+  of its size elsewhere.
+dropped_features: The share of coefficients that L1 drops, by their curvature and by their unregularised
+  size.
+early_stopping: The path of gradient flow beside the ridge path, and the ratio of their shrinkage factors.
+explorer: One loss under the diamond and under the circle, with the contour that touches each and the
+  centres that give a zero.
+false_zeros: Zero rates of L1 and L2 against the number of grid points and against the cut-off, on logarithmic
+  axes.
+generalisation: Training and test error against alpha for L1 and L2, with a sparse truth and with a dense
+  one.
+loss_surface: One quadratic loss, as a bowl-shaped surface and as elliptical contours round its centre.
+one_weight: 'One weight against the step: it fades under weight decay, zigzags round zero under subgradient
+  steps, and lands on zero under proximal steps.'
+priors: Laplace and Gaussian priors with their posteriors. The Laplace posterior peaks at zero, but its
+  mean is positive.
+recovery: Maps of how often the smallest-L1 and the smallest-L2 solution recover a sparse vector, with
+  the theoretical curve.
+scales: The L1 zero rate against the ratio of the two curvatures, where it rises to a ceiling, and against
+  correlation, where it is level.
+scatter: Scatter plots of loss centres for L1 and L2, coloured by whether the optimum has a zero, a near
+  miss or neither.
+shrinkage: The path of the L2 optimum over the contours of a loss, and the share kept of its flat and
+  steep directions against alpha.
+small_coefficients: The cumulative distribution of coefficient sizes under L1 and L2, and the smallest
+  L2 coefficient against the dimension.
+table_frequencies: For each feature, the share of half-samples in which L1 sets it to zero.
+table_paths: Each coefficient against alpha. Under L1 they leave zero one at a time; under L2 they grow
+  together.
+table_spectrum: The eigenvalues of the Hessian with and without L2, and the share of each direction that
+  L2 keeps.
+table_validation: Cross-validated error against alpha for L1 and L2, with the minimum and the alpha in
+  use.
+thresholding: 'The optimum against the unregularised weight: flat at zero in the middle for L1, and a
+  straight line for L2.'
+unit_balls: Unit balls for five values of p, from a four-pointed star through the diamond and the circle
+  to a rounded square.
+zero_rates: Bars of the share of trials with a zero coefficient, for L1 and L2 in each scenario, counted
+  on the grid, by cut-off and exactly.
+zero_shares: The share of zero coefficients against the dimension, for a fixed and a relative budget,
+  with closed forms over the points.

@@ -1,0 +1,101 @@
+"""What the theory chapters say of the claims' evidence and of the worked examples."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+
+from whyzero.pipeline.pairs import Pair, by_penalty
+from whyzero.pipeline.settings import Settings
+from whyzero.pipeline.table import Table, read_table
+
+
+@dataclass(frozen=True)
+class ClaimFacts:
+    passed: bool
+    checks: list[SimpleNamespace]
+    symbolic: bool
+    numerical: bool
+
+
+@dataclass(frozen=True)
+class Errors:
+    """The least error on new rows, under one kind of truth."""
+
+    design: SimpleNamespace
+    least: Pair[float]
+    l1_wins: bool
+
+
+@dataclass(frozen=True)
+class Adam:
+    steps: int
+    centre: float
+    cap: float  # 1/α
+    with_l2_term: list[float]  # where the weights end, the flat one first
+    with_decay: list[float]
+    finds_ridge: bool
+    stops_at_cap: bool
+
+
+@dataclass(frozen=True)
+class ClaimsFacts:
+    claims: dict[str, ClaimFacts]
+    observation: float
+    sparse: Errors
+    dense: Errors
+    cones: list[
+        SimpleNamespace
+    ]  # the plain loss, the correlated one, and the one of unequal scales
+    scales: SimpleNamespace  # the first point of the sweeps, with their settings
+    adam: Adam
+    largest_flow_ratio: float
+
+
+def _errors(rows: Table) -> Errors:
+    least = by_penalty(lambda name: float(rows.where(penalty=name).test_error.min()))
+    return Errors(rows.first(), least, least.l1 < least.l2)
+
+
+def _adam(runs: Table) -> Adam:
+    last = runs.where(step=runs.step.max())
+    last = last[last.curvature.argsort(kind="stable")]
+    term, decay, cap = (
+        last.where(method="L2 term"),
+        last.where(method="weight decay"),
+        1 / last.alpha[0],
+    )
+    return Adam(
+        steps=last.step[0],
+        centre=last.centre[0],
+        cap=cap,
+        with_l2_term=term.weight.tolist(),
+        with_decay=decay.weight.tolist(),
+        finds_ridge=bool(abs(term.weight / term.ridge - 1).max() < 0.002),
+        stops_at_cap=bool(abs(decay.weight / cap - 1).max() < 0.002),
+    )
+
+
+def facts(settings: Settings, results: Path) -> ClaimsFacts:
+    def table(name: str) -> Table:
+        return read_table(results / "claims" / f"{name}.csv")
+
+    claims = {
+        claim: ClaimFacts(
+            passed=bool(checks.passed.all()),
+            checks=[*checks],
+            symbolic=bool((checks.method == "symbolic").any()),
+            numerical=bool((checks.method != "symbolic").any()),
+        )
+        for claim, checks in table("checks").groups("claim").items()
+    }
+    errors = table("generalisation")
+    return ClaimsFacts(
+        claims=claims,
+        observation=table("priors").observation[0],
+        sparse=_errors(errors.where(truth="sparse")),
+        dense=_errors(errors.where(truth="dense")),
+        cones=[*table("cones")],
+        scales=table("scales").first(),
+        adam=_adam(table("adam_runs")),
+        largest_flow_ratio=table("early_stopping").ratio.max(),
+    )

@@ -1,0 +1,111 @@
+"""Why L1 gives zeros, and what L2 means for the gradient."""
+
+from matplotlib.figure import Figure
+
+from whyzero.pipeline.table import Table
+from whyzero.plotting.plane import draw_contours, draw_zero_region
+from whyzero.plotting.style import (
+    COLOUR,
+    GREEN,
+    GREY,
+    INK,
+    PALE,
+    PINK,
+    legend_below,
+    panels,
+    per_cent,
+    plain_log,
+)
+from whyzero.solvers import COMPARED, L1, L2
+
+
+def cones(cones: Table) -> Figure:
+    figure, grid = panels(len(cones), rows=2, height=5.1, sharex=True, sharey=True)
+    for diamond, circle, loss in zip(grid, grid[len(cones) :], cones, strict=False):
+        for axes, penalty in zip((diamond, circle), COMPARED, strict=True):
+            draw_zero_region(axes, loss, penalty)
+            axes.label_outer()
+        shape = f"$a$ = {loss.a:g}, $b$ = {loss.b:g}, $c$ = {loss.c:g}"
+        diamond.set_title(f"{shape}\nL1: {loss.l1_probability:.1%}")
+        circle.set_title("L2: no area")
+    return figure
+
+
+def scales(scales: Table) -> Figure:
+    figure, both = panels(height=3.3, sharey=True)
+    for axes, (varied, rows) in zip(both, scales.groups("varied").items(), strict=True):
+        axes.plot(rows.value, rows.predicted, color=INK, linewidth=1.2, label="theory")
+        ran = rows[rows.trials > 0]
+        axes.plot(ran.value, ran.rate, "o", color=COLOUR[L1.name], label="exact solves")
+        axes.axhline(
+            rows.ceiling[0], color=GREY, linestyle=":", label="ceiling without correlation"
+        )
+        if varied == "ratio":
+            axes.set(
+                xscale="log", xlim=(1.2, 0.8 * rows.value.min()), title="Unequal scales, $c$ = 0"
+            )
+            axes.set_xlabel("smaller curvature ÷ larger")
+            plain_log(axes.xaxis)
+        else:
+            axes.set(xlabel="correlation", title="Correlation, $a$ = $b$")
+    both[0].set(ylabel="L1 optima with a zero", ylim=(0.6, 0.85))
+    per_cent(both[0].yaxis)
+    legend_below(figure)
+    return figure
+
+
+def one_weight(one_weight: Table) -> Figure:
+    figure, row = panels(3, height=2.9, sharey=True)
+    for axes, (method, rows) in zip(row, one_weight.groups("method").items(), strict=True):
+        penalty, end = rows.penalty[0], f"ends at {rows.weight[-1]:.2g}".replace("-", "−")
+        axes.axhline(0, color=GREY, linewidth=0.8)
+        axes.plot(rows.step, rows.weight, "o-", color=COLOUR[penalty], markersize=3, linewidth=1)
+        axes.text(rows.step.max(), 0.35, end, ha="right")
+        axes.set(xlabel="step", title=f"{penalty.upper()}: {method}")
+    row[0].set_ylabel("weight")
+    return figure
+
+
+def early_stopping(early_stopping: Table) -> Figure:
+    figure, (plane, ratio) = panels(height=3.55)
+    rows = early_stopping
+    draw_contours(plane, rows.first(), -1.2, 4.2)
+    plane.plot(rows.flow_w, rows.flow_h, color=INK, label="gradient flow from 0")
+    plane.plot(
+        rows.ridge_w, rows.ridge_h, "--", color=COLOUR[L2.name], label="L2 optimum at α = 1/$t$"
+    )
+    plane.set_title("Two paths")
+    ratio.plot(rows.time_by_curvature, rows.ratio, color=INK)
+    ratio.axhline(1, color=PALE, zorder=0)
+    ratio.set(
+        xscale="log",
+        xlabel="$t$ Λ",
+        ylabel="flow's factor ÷ ridge's",
+        title="Their ratio",
+        xticks=[0.01, 1, 100],
+    )
+    plain_log(ratio.xaxis)
+    legend_below(figure)
+    return figure
+
+
+def adam_runs(adam_runs: Table) -> Figure:
+    figure, both = panels(height=3.4, sharey=True)
+    for axes, (method, table) in zip(both, adam_runs.groups("method").items(), strict=True):
+        for (curvature, rows), colour, width in zip(
+            sorted(table.groups("curvature").items()), (GREEN, PINK), (4, 1.8), strict=True
+        ):
+            axes.plot(
+                rows.step,
+                rows.weight,
+                color=colour,
+                linewidth=width,
+                label=f"curvature {curvature:g}",
+            )
+            axes.axhline(rows.ridge[0], color=GREY, linestyle=":", label="ridge optimum")
+        axes.axhline(1 / table.alpha[0], color=INK, linestyle="--", linewidth=0.8, label="1/α")
+        axes.set(xscale="log", xlabel="step", title=f"Adam, {method}")
+        plain_log(axes.xaxis)
+    both[0].set_ylabel("weight")
+    legend_below(figure, 4)
+    return figure

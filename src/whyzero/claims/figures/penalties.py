@@ -1,0 +1,141 @@
+"""What the penalties do."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from whyzero.pipeline.table import Table
+from whyzero.plotting.plane import draw_contours, hessian_of
+from whyzero.plotting.style import (
+    COLOUR,
+    GREEN,
+    GREY,
+    INK,
+    PALE,
+    PINK,
+    legend_below,
+    panels,
+    plain_log,
+)
+from whyzero.solvers import COMPARED, L1, L2
+
+
+def unit_balls(unit_balls: Table) -> Figure:
+    figure, row = panels(len(set(unit_balls.p)), height=1.9)
+    for axes, (p, outline) in zip(row, unit_balls.groups("p").items(), strict=True):
+        colour = COLOUR.get(f"l{p:g}", GREY)
+        axes.fill(outline.w, outline.h, facecolor=(colour, 0.2), edgecolor=colour, linewidth=1.5)
+        axes.plot(
+            [-1.2, 1.2, np.nan, 0, 0],
+            [0, 0, np.nan, -1.2, 1.2],
+            color=PALE,
+            linewidth=0.8,
+            zorder=0,
+        )
+        axes.set_aspect("equal")
+        axes.set_title(f"$p$ = {p:g}", loc="center", weight="normal")
+        axes.set_axis_off()
+    return figure
+
+
+def shrinkage(shrinkage: Table) -> Figure:
+    figure, (plane, factors) = panels(height=3.45)
+    loss = shrinkage.first()
+    draw_contours(plane, loss, -1.2, 4.2)
+    plane.plot(shrinkage.w, shrinkage.h, color=COLOUR[L2.name], label="L2 optimum as α grows")
+    for name, colour, axis in zip(
+        ("flat", "steep"), (GREEN, PINK), np.linalg.eigh(hessian_of(loss))[1].T, strict=True
+    ):
+        plane.axline((loss.w0, loss.h0), slope=axis[1] / axis[0], color=colour, linewidth=1.2)
+        factors.plot(
+            shrinkage.alpha,
+            shrinkage.columns[f"{name}_factor"],
+            color=colour,
+            label=f"{name} direction, Λ = {getattr(loss, name):.2g}",
+        )
+        factors.plot(getattr(loss, name), 0.5, "o", color=colour)
+    plane.set_title("The path to the origin")
+    factors.set(
+        xscale="log",
+        xlabel="α",
+        ylabel="share that is kept",
+        title="Each direction's factor",
+        xticks=[0.01, 1, 100],
+    )
+    plain_log(factors.xaxis)
+    legend_below(figure, 2)
+    return figure
+
+
+def thresholding(thresholding: Table) -> Figure:
+    figure, both = panels(height=3.2, sharey=True)
+    for axes, penalty, title in zip(both, COMPARED, ("L1 subtracts", "L2 multiplies"), strict=True):
+        axes.plot(thresholding.centre, thresholding.centre, ":", color=GREY, label="no penalty")
+        axes.plot(
+            thresholding.centre,
+            thresholding.columns[penalty.name],
+            color=COLOUR[penalty.name],
+            linewidth=2.2,
+            label=penalty.name.upper(),
+        )
+        axes.axhline(0, color=PALE, linewidth=0.8, zorder=0)
+        axes.set(xlabel="unregularised weight $w^*$", title=title)
+    zeros = thresholding.centre[thresholding.l1 == 0]
+    both[0].axvspan(
+        zeros.min(),
+        zeros.max(),
+        color=COLOUR[L1.name],
+        alpha=0.12,
+        linewidth=0,
+        label="set to zero",
+    )
+    both[0].set_ylabel(r"optimum $\hat{w}$")
+    legend_below(figure, 4)
+    return figure
+
+
+def priors(priors: Table) -> Figure:
+    figure, both = panels(height=3.2, sharey=True)
+    for axes, penalty, name in zip(
+        both, COMPARED, ("Laplace prior (L1)", "Gaussian prior (L2)"), strict=True
+    ):
+        rows = priors.where(penalty=penalty.name)
+        axes.plot(rows.w, rows.prior, ":", color=GREY, label="prior")
+        axes.fill_between(
+            rows.w, rows.posterior, color=COLOUR[penalty.name], alpha=0.3, linewidth=0
+        )
+        axes.plot(rows.w, rows.posterior, color=INK, linewidth=1, label="posterior")
+        mode, mean = rows.mode[0], rows.mean[0]
+        axes.plot(mode, rows.posterior.max(), "o", color=INK, label="posterior mode")
+        axes.vlines(
+            mean, 0, np.interp(mean, rows.w, rows.posterior), INK, "dashed", label="posterior mean"
+        )
+        axes.text(1.1, 0.55, f"mode {mode:.3g}\nmean {mean:.3g}")
+        axes.set(xlabel="$w$", title=name, ylim=(0, 0.75))
+    both[0].set_ylabel("density")
+    legend_below(figure, 4)
+    return figure
+
+
+def generalisation(generalisation: Table) -> Figure:
+    figure, both = panels(height=3.2, sharey=True)
+    for axes, (truth, table) in zip(both, generalisation.groups("truth").items(), strict=True):
+        for penalty in COMPARED:
+            rows, colour = table.where(penalty=penalty.name), COLOUR[penalty.name]
+            axes.plot(
+                rows.alpha, rows.test_error, color=colour, label=f"{penalty.name.upper()}, new rows"
+            )
+            axes.plot(
+                rows.alpha,
+                rows.training_error,
+                "--",
+                color=colour,
+                label=f"{penalty.name.upper()}, training rows",
+            )
+            axes.plot(
+                rows.alpha[rows.test_error.argmin()], rows.test_error.min(), "o", color=colour
+            )
+        axes.set(xscale="log", xlabel="α", title=f"A {truth} truth")
+        plain_log(axes.xaxis)
+    both[0].set(ylabel="mean squared error", ylim=(0, None))
+    legend_below(figure, 2)
+    return figure

@@ -1,1 +1,0 @@
-"""Each figure draws the tables that it is handed, and runs no experiment."""

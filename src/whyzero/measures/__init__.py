@@ -1,4 +1,0 @@
-"""What each study tallies from a block of samples.
-
-The solvers are reached through `whyzero`, which loads them on first use, so planning stays quick.
-"""

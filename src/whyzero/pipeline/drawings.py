@@ -1,0 +1,39 @@
+"""What a study declares of each figure."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from whyzero.pipeline.functions import Function, of_study
+
+FORMATS = ("png", "svg", "pdf")
+
+
+class Drawing(NamedTuple):
+    """Paths start inside `results/`."""
+
+    study: str
+    function: Function  # called with each table, under its file's name, and with `given`
+    tables: Sequence[str]
+    given: Mapping[str, object]
+    formats: Sequence[str] = FORMATS
+
+
+def drawing(study: str, function: str, *tables: str, **given: object) -> Drawing:
+    """`function` is "module.name" in the study's package. Another study's table is "study/name"."""
+    module, _, name = function.rpartition(".")
+    paths = [f"{table}.csv" if "/" in table else f"{study}/{table}.csv" for table in tables]
+    return Drawing(study, of_study(study, module, name), paths, given)
+
+
+@cache
+def _descriptions(sources: Path) -> dict[str, str]:
+    import yaml  # Not needed to draw.
+
+    return dict(yaml.safe_load((sources / "en" / "figures.yaml").read_bytes()))
+
+
+def describe(sources: Path, declared: Drawing) -> str:
+    """For a reader who cannot see it."""
+    return _descriptions(sources)[declared.function.name]

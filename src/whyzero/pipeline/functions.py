@@ -1,0 +1,32 @@
+"""Name a study's code without importing it, so that planning a run stays quick."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).parents[1]
+# These two work as studies do, and are libraries in their own right.
+OUTSIDE_STUDIES = ("claims", "tables")
+IN_EVERY_REPORT = "explorer"
+
+
+@dataclass(frozen=True)
+class Function:
+    """A job that is given one is stale once that module, or anything it imports, is edited."""
+
+    module: str
+    name: str
+
+    def load(self) -> Any:
+        return getattr(import_module(self.module), self.name)
+
+
+def known_studies() -> list[str]:
+    found = {path.parent.name for path in PACKAGE.glob("studies/*/__init__.py")}
+    return sorted({*found, *OUTSIDE_STUDIES} - {IN_EVERY_REPORT})
+
+
+def of_study(study: str, module: str, name: str) -> Function:
+    package = study if study in OUTSIDE_STUDIES else f"studies.{study}"
+    return Function(f"whyzero.{package}.{module}", name)

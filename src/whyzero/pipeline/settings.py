@@ -1,0 +1,90 @@
+"""Merge a config into the defaults, validate it, and say what is wrong in a line for each key."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import Field, ValidationError, create_model
+from pydantic_core import ErrorDetails
+
+from whyzero.errors import Refusal
+from whyzero.pipeline.functions import known_studies, of_study
+from whyzero.pipeline.values import ListOfOne, Number, Section, Whole, one_of
+
+Own = TypeVar("Own", bound=Section)
+MOST_LINES = 6
+
+
+def _line(error: ErrorDetails) -> str:
+    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+    kind, given, context = error["type"], error["input"], error.get("ctx", {})
+    if kind == "value_error":
+        cause = str(context["error"])
+    elif kind == "missing":
+        cause = "is missing"
+    elif kind == "less_than_equal":
+        cause = f"{given} is over the limit of {context['le']:,.12g}"
+    elif kind == "model_type":
+        cause = f"should be a mapping of keys to values; got {given!r:.80}"
+    else:
+        rule = error["msg"].removeprefix("Input ").replace(" after validation", "")
+        cause = f"{rule}; got {given!r:.80}"
+    return f"  {key.lstrip('.') or 'config'}: {cause}"
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int
+    studies: list[str]  # in the order of the report's chapters
+    shard_mb: float
+    sections: dict[str, Section]  # by study
+
+    def of(self, kind: type[Own]) -> Own:
+        return next(section for section in self.sections.values() if isinstance(section, kind))
+
+    def as_config(self) -> str:
+        """YAML that repeats the run."""
+        values = {"seed": self.seed, "studies": self.studies, "shard_mb": self.shard_mb} | {
+            study: section.model_dump(mode="json", exclude_none=True)
+            for study, section in self.sections.items()
+        }
+        return yaml.safe_dump(values, sort_keys=False, default_flow_style=None, allow_unicode=True)
+
+
+def read_defaults(root: Path) -> dict[str, Any]:
+    return dict(yaml.safe_load((root / "config" / "config.yaml").read_bytes()))
+
+
+def _merged(default: object, given: object) -> object:
+    if not (isinstance(default, Mapping) and isinstance(given, Mapping)):
+        return given
+    return {**default, **{key: _merged(default.get(key), value) for key, value in given.items()}}
+
+
+def load_settings(defaults: Mapping[str, Any], config: Mapping[str, object]) -> Settings:
+    """Each key of the defaults that names a study is read by the Settings class of its package."""
+    known = known_studies()
+    sections: dict[str, Any] = {
+        study: of_study(study, "settings", f"{study.capitalize()}Settings").load()
+        for study in known
+        if study in defaults
+    }
+    model = create_model(
+        "Config",
+        __base__=Section,
+        seed=Annotated[Whole, Field(ge=0, le=10**29)],
+        studies=Annotated[list[Annotated[str, one_of(known)]], ListOfOne, Field(min_length=1)],
+        shard_mb=Annotated[Number, Field(gt=0, le=100_000)],
+        **sections,
+    )
+    try:
+        valid = dict(model.model_validate(_merged(defaults, config)))
+    except ValidationError as invalid:
+        lines = [_line(error) for error in invalid.errors()[:MOST_LINES]]
+        raise Refusal("\n".join(["The settings are not valid:", *lines])) from None
+    order = [*defaults["studies"], *known]
+    studies = sorted(set(valid["studies"]), key=order.index)
+    own = {study: valid[study] for study in sorted(sections, key=order.index)}
+    return Settings(valid["seed"], studies, valid["shard_mb"], own)

@@ -1,0 +1,1 @@
+"""Random losses of two coefficients, which several studies and claims share."""

@@ -1,0 +1,1 @@
+"""How many coefficients are zero as the dimension grows, and which."""

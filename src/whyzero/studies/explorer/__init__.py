@@ -1,0 +1,1 @@
+"""The one loss that every report opens with."""

@@ -1,0 +1,1 @@
+"""The plane study's figures."""

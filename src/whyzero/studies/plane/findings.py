@@ -1,0 +1,134 @@
+"""What a run found in one scenario."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Literal
+
+import numpy as np
+from scipy.special import betainc
+
+from whyzero.pipeline.pairs import Pair, by_penalty
+from whyzero.pipeline.table import Table
+from whyzero.pipeline.tally import wilson
+from whyzero.scenarios.cones import share_their_cones
+from whyzero.scenarios.scenario import Scenario, hessians
+from whyzero.solvers import L1, L2
+
+Agreement = Literal["inside", "chance", "apart"]
+BEYOND_CHANCE = 1e-5  # a tail's probability; with 100 scenarios, one run in 500 has so long a miss
+SMALL_DIST = 0.01
+UNLIKE, MOST = 5, 0.8  # a ratio of curvatures, and a share of L1's non-zeros
+LEAST_POINTS = 50
+
+
+@dataclass(frozen=True)
+class Findings:
+    scenario: Scenario
+    saddle_share: float
+    grid: Pair[float]
+    exact: Pair[SimpleNamespace]  # rows of zero_rates.csv
+    theory: float
+    agreement: Agreement  # of L1's exact count with the theory
+    miss: float  # from the theory to the interval
+    published: Pair[float] | None
+    published_by_parr: bool
+    l2_zeros_are_real: bool  # as they can be where the centre has no density
+    small_l2: float  # the share with 0 < |wh| < SMALL_DIST
+    near_misses: Pair[float]  # on the grid, in either band
+    shared_cones: bool
+    band_share: float | None  # of L1's non-zeros, where most lie in bands along the axes
+    has_two_bands: bool
+    refinement: Pair[tuple[float, float]]  # the rates on the coarsest and the finest grid
+    falls_with_budget: bool
+    rises_with_alpha: bool
+    penalised_l2_zeros: int
+
+    @property
+    def l1_rate(self) -> float:
+        """The one to quote: the theory's, unless the simulation refutes it."""
+        return float(self.exact.l1.rate if self.agreement == "apart" else self.theory)
+
+    @property
+    def centre_is_fixed(self) -> bool:
+        return all(values.is_constant for values in self.scenario.centre)
+
+    @property
+    def l2_misses_more(self) -> bool:
+        l1, l2 = (wilson(share, self.exact.l1.trials) for share in self.near_misses)
+        return l2[0] > l1[1]
+
+
+def agreement(row: SimpleNamespace, theory: float, error: float) -> tuple[Agreement, float]:
+    miss = max(row.low - theory, theory - row.high, 0)
+    if miss <= error:
+        return "inside", miss
+    # The binomial tail beyond the count, at the nearest rate that the quadrature allows.
+    count, chance = (
+        (row.zeros, theory) if row.low > theory else (row.trials - row.zeros, 1 - theory)
+    )
+    tail = betainc(count, row.trials - count + 1, min(chance + error, 1))
+    return ("chance" if tail > BEYOND_CHANCE else "apart"), miss
+
+
+def _bands(points: Table, budget: float) -> tuple[float | None, bool]:
+    """With unlike curvatures, an optimum has no zero mainly where the steep centre is in budget."""
+    missed = points.where(penalty=L1.name, exact=0)
+    if len(missed) < LEAST_POINTS:
+        return None, False
+    w_is_steep = missed.a > missed.b
+    unlike = np.maximum(missed.a, missed.b) >= UNLIKE * np.minimum(missed.a, missed.b)
+    in_band = np.abs(np.where(w_is_steep, missed.w0, missed.h0)) < budget
+    explains = in_band.mean() >= MOST and unlike.mean() >= MOST and not missed.c.any()
+    return (in_band.mean() if explains else None), bool(0.1 < w_is_steep.mean() < 0.9)
+
+
+def _is_falling(rows: Table) -> bool:
+    """From end to end by more than chance, and with no clear rise on the way."""
+    return (
+        len(rows) > 1
+        and rows.high[-1] < rows.low[0]
+        and bool((rows.low[1:] <= rows.high[:-1]).all())
+    )
+
+
+def findings(scenario: Scenario, budget: float, tables: dict[str, Table]) -> Findings:
+    own = {name: table.where(scenario=scenario.name) for name, table in tables.items()}
+    rates, predicted, draws = own["zero_rates"], own["predicted"].first(), own["rejections"].first()
+    exact = by_penalty(lambda name: rates.first(penalty=name, method="exact"))
+    post = own["published"].where(source="post")
+    printed = post if len(post) else own["published"]
+    l2_dist, points = own["dist"].where(penalty=L2.name), own["points"]
+    verdict, miss = agreement(exact.l1, predicted.rate, predicted.error)
+    band_share, has_two_bands = _bands(points, budget)
+
+    def ends(name: str) -> tuple[float, float]:
+        found = own["grid_refinement"].where(penalty=name).rate
+        return found[0], found[-1]
+
+    return Findings(
+        scenario=scenario,
+        saddle_share=draws.not_definite / draws.draws,
+        grid=by_penalty(lambda name: rates.first(penalty=name, method="grid").rate),
+        exact=exact,
+        theory=predicted.rate,
+        agreement=verdict,
+        miss=miss,
+        published=by_penalty(lambda name: printed.first(penalty=name).published)
+        if len(printed)
+        else None,
+        published_by_parr=len(printed) > 0 and not len(post),
+        l2_zeros_are_real=exact.l2.zeros > 0 and not scenario.centre.has_density,
+        small_l2=l2_dist.first(up_to=SMALL_DIST).cumulative - l2_dist.first().cumulative,
+        near_misses=by_penalty(
+            lambda name: own["near_misses"].where(penalty=name, method="grid").share[-1]
+        ),
+        shared_cones=share_their_cones(
+            hessians(np.array([points.a, points.b, points.c], dtype=float))
+        ),
+        band_share=band_share,
+        has_two_bands=has_two_bands,
+        refinement=by_penalty(ends),
+        falls_with_budget=_is_falling(own["budget_sweep"].where(penalty=L1.name, method="exact")),
+        rises_with_alpha=_is_falling(own["alpha_sweep"].where(penalty=L1.name)[::-1]),
+        penalised_l2_zeros=int(own["alpha_sweep"].where(penalty=L2.name).zeros.sum()),
+    )

@@ -1,0 +1,1 @@
+"""Whether L1's zeros are the right ones: the Donoho–Tanner diagram."""

@@ -1,0 +1,107 @@
+"""What a table's page and the terminal say, from the files of its folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from whyzero.pipeline.files import read_json
+from whyzero.pipeline.pairs import Pair, by_penalty
+from whyzero.pipeline.settings import Settings
+from whyzero.pipeline.table import Table, read_table
+from whyzero.tables.settings import TablesSettings
+
+VERDICTS = ("kept", "interchangeable", "unstable", "dropped", "excluded")
+MOST_ROWS = 40  # of one verdict, on the page
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    verdict: str
+    zero_frequency: float
+    reason: str
+    copy_of: str
+    joint_verdict: str
+    partner: str
+    correlation: float
+    terms: int
+    empty_cells: int
+    term: str  # if it has just one
+    coefficients: Pair[float] | None  # of that term
+
+
+@dataclass(frozen=True)
+class TableFacts:
+    name: str
+    is_example: bool
+    about: dict[str, Any]  # summary.json
+    by_verdict: dict[str, list[Feature]]  # the largest effect first
+    copies: dict[str, list[str]]  # by their joint verdict
+    shown: list[Feature]
+    columns: int
+    alphas: Pair[SimpleNamespace]
+    held_out: list[SimpleNamespace]
+    least_squares_is_best: bool
+    paths_drawn: int
+    kept_shares: tuple[float, float]  # by L2, of the steepest direction and the flattest
+    flat_directions: int
+
+
+def _features(features: Table, coefficients: Table) -> list[Feature]:
+    terms = [*coefficients[1:]]
+    by_term = {row.term: row for row in terms}
+    found = []
+    for row in features[np.argsort(-features.effect, kind="stable")]:
+        own = by_term.get(row.feature) if row.terms == 1 else None
+        if row.terms == 1 and own is None:
+            own = next(term for term in terms if term.term.startswith(f"{row.feature}="))
+        cells = {key: value for key, value in vars(row).items() if key not in ("feature", "effect")}
+        weights = Pair(own.l1, own.l2) if own else None
+        found.append(
+            Feature(row.feature, term=own.term if own else "", coefficients=weights, **cells)
+        )
+    return found
+
+
+def table_facts(folder: Path, is_example: bool = False) -> TableFacts:
+    def table(name: str) -> Table:
+        return read_table(folder / f"{name}.csv")
+
+    about, features = (
+        read_json(folder / "summary.json"),
+        _features(table("features"), table("coefficients")),
+    )
+    by_verdict = {
+        verdict: [row for row in features if row.verdict == verdict] for verdict in VERDICTS
+    }
+    copies: dict[str, list[str]] = {}
+    for row in by_verdict["interchangeable"]:
+        copies.setdefault(row.joint_verdict, []).append(row.name)
+    shown = []
+    for verdict, rows in by_verdict.items():
+        in_full = verdict in ("kept", "excluded") or len(features) <= 2 * MOST_ROWS
+        shown += rows[: MOST_ROWS if in_full else MOST_ROWS // 2]
+    alphas, held_out, kept = table("alphas"), table("held_out"), table("spectrum").kept_share
+    return TableFacts(
+        name=folder.name,
+        is_example=is_example,
+        about=about,
+        by_verdict=by_verdict,
+        copies=copies,
+        shown=shown,
+        columns=len(features),
+        alphas=by_penalty(lambda name: alphas.first(penalty=name)),
+        held_out=[*held_out],
+        least_squares_is_best=held_out.model[held_out.error.argmin()] == "least squares",
+        paths_drawn=len(set(table("paths").term)),
+        kept_shares=(kept.max(), kept.min()),
+        flat_directions=about["terms"] - len(kept),
+    )
+
+
+def facts(settings: Settings, results: Path) -> list[TableFacts]:
+    files = settings.of(TablesSettings).files
+    return [table_facts(results / "tables" / file.name, bool(file.example)) for file in files]

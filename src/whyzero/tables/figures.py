@@ -1,0 +1,174 @@
+"""The figures of one table's page."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from whyzero.arrays import Floats
+from whyzero.pipeline.table import Table
+from whyzero.plotting.saving import draw
+from whyzero.plotting.style import (
+    BLUE,
+    COLOUR,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    SERIES,
+    legend_below,
+    panels,
+    per_cent,
+    plain_log,
+)
+from whyzero.solvers import COMPARED, L2, Penalty
+from whyzero.tables.plan import table_figures
+
+MOST_NAMED, MOST_BARS, LONGEST_NAME = 10, 30, 24
+VERDICT_COLOUR = {"kept": BLUE, "unstable": ORANGE, "dropped": GREY}
+
+
+def label(name: str) -> str:
+    """A user's name, shortened, and in a form that Matplotlib reads as neither maths nor hidden."""
+    text = "".join(letter if letter.isprintable() else " " for letter in name)
+    short = text if len(text) <= LONGEST_NAME else f"{text[:14]}…{text[15 - LONGEST_NAME :]}"
+    return (f"\u200b{short}" if short.startswith("_") else short).replace("$", r"\$")
+
+
+def _alpha_axis(axes: Axes, penalty: Penalty, shown: Floats, used: float) -> None:
+    """From a strong penalty on the left to a weak one on the right."""
+    ends = [alpha for alpha in (shown.min(), shown.max(), used) if alpha > 0] or [1e-4, 1]
+    axes.set(
+        xscale="log",
+        xlim=(1.5 * max(ends), min(ends)),
+        xlabel="α (weaker penalty →)",
+        title=penalty.name.upper(),
+    )
+    plain_log(axes.xaxis)
+    if used > 0:
+        axes.axvline(used, color=INK, linestyle="--", linewidth=1, label="α in use")
+
+
+def table_paths(paths: Table, alphas: Table, validation: Table) -> Figure:
+    figure, both = panels(height=3.7, sharey=True)
+    for axes, penalty, used in zip(both, COMPARED, alphas.alpha, strict=True):
+        grid = validation.where(penalty=penalty.name).alpha
+        for rank, (term, rows) in enumerate(
+            paths.where(penalty=penalty.name).groups("term").items()
+        ):
+            # Straight lines in α are curves on this axis, so the knots alone would mislead.
+            at = np.union1d(grid, rows.alpha[rows.alpha > 0])
+            values = np.interp(at, rows.alpha[::-1], rows.standardised_coefficient[::-1])
+            if rank < MOST_NAMED:
+                line = "-" if rank < len(SERIES) else "--"
+                axes.plot(
+                    at, values, line, color=SERIES[rank % len(SERIES)], label=label(str(term))
+                )
+            else:
+                axes.plot(at, values, color=PALE, linewidth=0.7, zorder=0)
+        _alpha_axis(axes, penalty, grid, used)
+    both[0].set_ylabel("coefficient per standard deviation")
+    legend_below(figure, 4)
+    return figure
+
+
+def table_validation(validation: Table, alphas: Table) -> Figure:
+    figure, both = panels(height=3.3, sharey=True)
+    for axes, penalty, used in zip(both, COMPARED, alphas.alpha, strict=True):
+        rows = validation.where(penalty=penalty.name)
+        best = rows.first(error=rows.error.min())
+        axes.plot(rows.alpha, rows.error, color=COLOUR[penalty.name])
+        low, high = rows.error - rows.standard_error, rows.error + rows.standard_error
+        axes.fill_between(rows.alpha, low, high, color=COLOUR[penalty.name], alpha=0.2, linewidth=0)
+        axes.plot(best.alpha, best.error, "o", color=INK, label="minimum", clip_on=False)
+        axes.axhline(
+            best.error + best.standard_error,
+            color=GREY,
+            linestyle=":",
+            label="minimum + one standard error",
+        )
+        _alpha_axis(axes, penalty, rows.alpha, used)
+    both[0].set_ylabel("validation error (mean square)")
+    legend_below(figure)
+    return figure
+
+
+def table_frequencies(features: Table) -> Figure:
+    judged = features[features.verdict != "excluded"]
+    shown = judged[np.argsort(judged.zero_frequency, kind="stable")[:MOST_BARS]]
+    verdicts = np.where(shown.verdict == "interchangeable", shown.joint_verdict, shown.verdict)
+    figure, (axes,) = panels(1, height=1.05 + 0.25 * len(shown))
+    places = np.arange(len(shown))
+    for verdict, colour in VERDICT_COLOUR.items():
+        if (own := verdicts == verdict).any():
+            axes.hlines(places[own], 0, shown.zero_frequency[own], color=colour)
+            axes.plot(
+                shown.zero_frequency[own],
+                places[own],
+                "o",
+                color=colour,
+                markersize=7,
+                label=verdict,
+            )
+    axes.set_yticks(places, [*map(label, shown.feature)])
+    axes.set(
+        xlim=(-0.02, 1.02),
+        ylim=(len(shown) - 0.4, -0.6),
+        xlabel="half-samples in which L1 sets the feature to zero",
+    )
+    axes.grid(axis="x", color=PALE)
+    if len(judged) > len(shown):
+        axes.set_title(f"The {len(shown)} least often zero, of {len(judged):,}")
+    per_cent(axes.xaxis)
+    legend_below(figure)
+    return figure
+
+
+def table_spectrum(spectrum: Table) -> Figure:
+    figure, (values, kept) = panels(height=3.3)
+    marker = "o" if len(spectrum) <= MOST_BARS else ""
+    values.plot(
+        spectrum.direction,
+        spectrum.eigenvalue,
+        marker=marker,
+        color=INK,
+        label="Λ, without a penalty",
+    )
+    values.plot(
+        spectrum.direction,
+        spectrum.with_l2,
+        "--",
+        marker=marker,
+        color=COLOUR[L2.name],
+        label="with L2",
+    )
+    kept.plot(
+        spectrum.direction,
+        spectrum.kept_share,
+        "--",
+        marker=marker,
+        color=COLOUR[L2.name],
+        clip_on=False,
+    )
+    values.set(yscale="log", ylabel="eigenvalue", title="The spectrum of $H$")
+    kept.set(ylim=(0, 1), ylabel="Λ / (Λ + α)", title="What L2 keeps")
+    plain_log(values.yaxis)
+    per_cent(kept.yaxis)
+    for axes in (values, kept):
+        axes.set_xlabel("direction, steepest first")
+        axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    legend_below(figure)
+    return figure
+
+
+def draw_all(results: Path, name: str) -> None:
+    """Text stays text, so that the browser draws a user's words, whatever their script."""
+    as_text: Any = {"svg.fonttype": "none", "font.family": ["DejaVu Sans", "sans-serif"]}
+    with mpl.rc_context(as_text), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        for path, declared in table_figures(name).items():
+            draw(declared, results, [results / f"{path}.svg"])

@@ -1,0 +1,72 @@
+"""Each table's job and figures, from the settings."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from whyzero.errors import Refusal
+from whyzero.pipeline.drawings import Drawing, drawing
+from whyzero.pipeline.fingerprints import code_fingerprint, file_fingerprint, fingerprint
+from whyzero.pipeline.settings import Settings
+from whyzero.tables.settings import TablesSettings
+from whyzero.tables.source import check_file
+
+TABLE_MEMORY_MB = 2500
+FIGURES = {
+    "table-frequencies": ["features"],
+    "table-paths": ["paths", "alphas", "validation"],
+    "table-validation": ["validation", "alphas"],
+    "table-spectrum": ["spectrum"],
+}
+
+
+class TableJob(NamedTuple):
+    version: str  # of the file's contents, of how it is to be read, and of the code that reads it
+    seed: int
+    folds: int
+    repeats: int
+    alpha: float | None
+
+
+def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
+    """By name. A missing file is refused at once only if the tables are among the studies."""
+    own, code, jobs = (
+        settings.of(TablesSettings),
+        code_fingerprint(root / "scripts/read_table.py"),
+        {},
+    )
+    for file in own.files:
+        request = file.request(root / "resources")
+        try:
+            check_file(request.path)
+            contents = file_fingerprint(request.path)
+        except Refusal as refusal:
+            if "tables" in settings.studies:
+                raise
+            contents = str(refusal)
+        # An example lies elsewhere in every install, and only its name shows in a result.
+        how = replace(request, path=Path(request.path).name)
+        version = fingerprint(code, how, contents, own.folds)
+        jobs[file.name] = TableJob(version, settings.seed, own.folds, own.repeats, file.alpha)
+    return jobs
+
+
+def table_figures(*names: str) -> dict[str, Drawing]:
+    """By their paths inside `results/`, with no suffix.
+
+    They hold a user's words, which only SVG leaves to the reader's fonts.
+    """
+    return {
+        f"tables/{name}/{figure}": drawing(
+            "tables",
+            f"figures.{figure.replace('-', '_')}",
+            *(f"tables/{name}/{table}" for table in tables),
+        )._replace(formats=["svg"])
+        for name in names
+        for figure, tables in FIGURES.items()
+    }
+
+
+def figures(settings: Settings) -> dict[str, Drawing]:
+    """None goes to `results/figures`."""
+    return {}

@@ -1,1 +1,0 @@
-"""Closed forms and quadrature: what the experiments should find, with no sampling."""

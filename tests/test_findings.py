@@ -204,7 +204,7 @@ def test_the_default_scenarios_are_told_fairly(quick):
     assert "L2's zeros are near-zeros" in text
     assert "as published" not in text
     assert sum("bands along the axes" in caption for caption in captions) == 1
-    assert "With weight decay it ends at 2 and 2. That is" in text
+    assert "With weight decay they end at 2. That is" in text
     ids = pd.read_csv(quick.folder / "results/claims/claims.csv").claim
     assert [
         claim for claim in ids if "-" in claim and re.search(rf"\b{claim}\b(?![-.])", text)

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 import numpy as np
 import pytest
+from PIL import Image
 from workflow_runs import QUICK, TINY, Workflow, changed
 
 import whyzero
@@ -211,3 +212,12 @@ def test_formats():
         "2.5\u00a0×\u00a010⁻⁹",
     ]
     assert MARKDOWN.render(as_text("# *a* <b> $x$ [l](u)")) == "<p># *a* &lt;b&gt; $x$ [l](u)</p>\n"
+
+
+def test_no_figure_is_cut_off_at_its_edge(quick):
+    cut = []
+    for path in sorted(quick.folder.glob("results/figures/*.png")):
+        pixels = np.asarray(Image.open(path).convert("L"))
+        if min(edge.min() for edge in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])) < 250:
+            cut.append(path.name)
+    assert cut == []

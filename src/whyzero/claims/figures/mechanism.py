@@ -103,7 +103,7 @@ def adam_runs(adam_runs: Table) -> Figure:
                 label=f"curvature {curvature:g}",
             )
             axes.axhline(rows.ridge[0], color=GREY, linestyle=":", label="ridge optimum")
-        axes.axhline(1 / table.alpha[0], color=INK, linestyle="--", linewidth=0.8, label="1/α")
+        axes.axhline(1 / table.alpha[0], color=INK, linewidth=0.6, label="1/α")
         axes.set(xscale="log", xlabel="step", title=f"Adam, {method}")
         plain_log(axes.xaxis)
     both[0].set_ylabel("weight")

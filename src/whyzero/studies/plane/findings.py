@@ -16,6 +16,7 @@ from whyzero.solvers import L1, L2
 
 Agreement = Literal["inside", "chance", "apart"]
 BEYOND_CHANCE = 1e-5  # a tail's probability; with 100 scenarios, one run in 500 has so long a miss
+STORED_DIGITS = 1e-8
 SMALL_DIST = 0.01
 UNLIKE, MOST = 5, 0.8  # a ratio of curvatures, and a share of L1's non-zeros
 LEAST_POINTS = 50
@@ -60,7 +61,7 @@ class Findings:
 
 def agreement(row: SimpleNamespace, theory: float, error: float) -> tuple[Agreement, float]:
     miss = max(row.low - theory, theory - row.high, 0)
-    if miss <= error:
+    if miss <= STORED_DIGITS:
         return "inside", miss
     # The binomial tail beyond the count, at the nearest rate that the quadrature allows.
     count, chance = (

@@ -51,7 +51,7 @@ def loss_surface(example: Table) -> Figure:
 
 
 def allowed_centres(rejections: Table, scenario: Scenario, budget: float) -> Figure:
-    figure, both = panels(height=3.6)
+    figure, both = panels(height=3.75)
     (left, right), (bottom, top) = (
         values.quantile([0, 1] if values.has_ends else [0.005, 0.995]) for values in scenario.centre
     )

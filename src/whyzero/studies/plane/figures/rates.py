@@ -21,7 +21,7 @@ from whyzero.plotting.style import (
 )
 from whyzero.solvers import COMPARED, L1, Penalty
 
-METHOD_LABEL = {"grid": "on the grid", "threshold": "by cut-off", "exact": "exact"}
+METHOD_LABEL = {"grid": "on the grid", "threshold": "by cut-off", "exact": "solved exactly"}
 MARKERS = {"post": ("D", "the post"), "Parr": ("o", "Parr")}
 
 
@@ -54,7 +54,7 @@ def zero_rates(zero_rates: Table, published: Table, predicted: Table, names: lis
             ):
                 marker, label = MARKERS[line.source]
                 axes.plot(line.published, y + offset, marker, color=INK, mfc="white", label=label)
-        axes.set(xlim=(0, 1.28), xticks=[0, 0.5, 1], xlabel="simulated trials with a zero")
+        axes.set(xlim=(0, 1.28), xticks=[0, 0.5, 1], xlabel="trials with a zero")
         axes.set_title(penalty.name.upper(), color=colour)
         axes.spines.bottom.set_bounds(0, 1)
         axes.tick_params(axis="y", length=0)

@@ -1,6 +1,7 @@
 """Measure whyzero beside its peers, and check that their answers agree.
 
     python benchmarks/run.py [solvers] [waiting] [pipeline] [scale] [tables] [cluster]
+                             [verdicts] [public-tables]
 
 Prints Markdown tables, and exits with 1 if a target is missed.
 """
@@ -13,6 +14,7 @@ import cluster
 import pipeline
 import solvers
 import tables
+import verdicts
 import waiting
 from timing import MISSED
 
@@ -25,6 +27,8 @@ PARTS = {
     "scale": pipeline.scale,
     "tables": tables.run,
     "cluster": cluster.run,
+    "verdicts": verdicts.simulated,
+    "public-tables": verdicts.public,
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

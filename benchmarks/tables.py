@@ -14,8 +14,10 @@ from sklearn.linear_model import LassoCV
 from timing import MISSED, print_table, race, ratio, usage
 
 from whyzero.solvers import L1
+from whyzero.tables.design import Design
 from whyzero.tables.fitting import Fit
-from whyzero.tables.validation import alpha_grids, cross_validate, splits
+from whyzero.tables.resampling import splits
+from whyzero.tables.validation import alpha_grids, cross_validate
 
 
 def simulated(rows, size):
@@ -31,11 +33,12 @@ def simulated(rows, size):
 def beside_lasso_cv(table):
     X, y, rows = np.ascontiguousarray(table.iloc[:, :-1]), table.y.to_numpy(), np.arange(len(table))
     Z, folds = (X - X.mean(axis=0)) / X.std(axis=0), splits(rows, rows, 5, np.random.default_rng(0))
-    alphas = alpha_grids(Fit(X, y, rows))[L1]
+    design = Design("", "y", [], X, y, rows, [])
+    alphas = alpha_grids(Fit(design, rows))[L1]
 
     def ours():
-        curve = cross_validate(X, y, [folds], {L1: alphas})[L1]
-        Fit(X, y, rows).weights(L1, alphas[[curve.at_minimum]])
+        curve = cross_validate(design, [folds], {L1: alphas})[L1]
+        Fit(design, rows).weights(L1, alphas[[curve.at_minimum]])
         return curve.errors.min()
 
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

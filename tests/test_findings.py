@@ -175,8 +175,8 @@ def test_the_report_says_what_its_tables_hold_for_odd_scenarios(tmp_path):
     l2 = exact.query("penalty == 'l2'").set_index("scenario").zeros
     assert [*l2[l2 > 0].index] == ["on-a-line", "on-axis"]
     assert (
-        f"L1 gives a zero in 100%, 100% and 100% of losses (on-an-edge, on-a-line and on-axis), and L2 gives {l2.sum():,} in 21,000"
-        in text
+        f"L1 gives a zero in 100%, 100% and 100% of losses (on-an-edge, on-a-line and on-axis), "
+        f"and L2 gives {l2.sum():,} in 21,000" in text
     )
     assert "When L2's zeros are real" in text
     for wrong in ("L2's zeros are near-zeros", "too far for chance", "flatter half", "74%"):

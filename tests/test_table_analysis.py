@@ -13,8 +13,9 @@ from whyzero.solvers import L1, L2
 from whyzero.tables.analysis import Analysis
 from whyzero.tables.design import Design, read_design
 from whyzero.tables.request import Request
+from whyzero.tables.resampling import splits
 from whyzero.tables.terms import Column
-from whyzero.tables.validation import Method, cross_validate, held_out_errors, splits
+from whyzero.tables.validation import Method, cross_validate, held_out_errors
 
 DIABETES = pd.read_csv(ROOT / "resources" / "diabetes.csv")
 
@@ -83,9 +84,9 @@ def test_scaling_is_learnt_inside_each_fold():
     )
     rows = np.arange(15)
     folds = [(rows[rows // 3 != fold], rows[rows // 3 == fold]) for fold in range(5)]
-    curve = cross_validate(table[:, :-1], table[:, -1], [folds], {L1: np.array(answer["alphas"])})[
-        L1
-    ]
+    curve = cross_validate(
+        of_arrays(table[:, :-1], table[:, -1]), [folds], {L1: np.array(answer["alphas"])}
+    )[L1]
     assert curve.errors == pytest.approx(answer["mse_scaled_in_fold"], rel=1e-9)
 
 
@@ -108,7 +109,9 @@ def test_validation_agrees_with_scikit_learn(shape):
         )
         return np.mean((fitted.predict(X[testing]) - y[testing]) ** 2)
 
-    for penalty, curve in cross_validate(X, y, repeats, {L1: alphas, L2: alphas}).items():
+    for penalty, curve in cross_validate(
+        of_arrays(X, y), repeats, {L1: alphas, L2: alphas}
+    ).items():
         errors = np.array(
             [
                 [[error(penalty, alpha, *fold) for fold in folds] for folds in repeats]

@@ -158,7 +158,8 @@ def test_terms_and_exclusions(read):
         "note": "ignored on request",
     }
     assert len(design.target) == 28
-    assert [(note[:5], note[-3:]) for note in design.notes] == [("Rows ", " 2."), ("Empty", " 1.")]
+    assert design.notes == ["Rows with no target, which are left out: 2."]
+    assert design.columns[0].empty_cells == 1
 
 
 def test_a_data_cell_is_not_taken_for_the_header(read):

@@ -18,6 +18,9 @@ WORKFLOW = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.pa
 TABLE_OPTIONS = {
     "alpha": "fix the strength of both penalties, instead of validating",
     "group": "a column whose equal values mark rows that belong together",
+    "time": "the column that orders the rows, or 'rows' for the file's own order (default: a date)",
+    "outliers": "'keep' to fit cells that lie far outside their column (default: set-aside)",
+    "dates": "'day-first' or 'month-first', for dates such as 01/02/2024 that could be either",
     "sheet": "the sheet of a workbook",
     "encoding": "such as utf-8, cp1252 or gb18030 (default: guessed)",
     "delimiter": "one character, or 'tab' (default: guessed)",

@@ -65,6 +65,7 @@ rule analyse_table:
     output:
         "results/tables/{table}/features.csv",
         "results/tables/{table}/coefficients.csv",
+        "results/tables/{table}/levels.csv",
         "results/tables/{table}/alphas.csv",
         "results/tables/{table}/paths.csv",
         "results/tables/{table}/validation.csv",

@@ -12,7 +12,12 @@ from whyzero.pipeline.functions import PACKAGE
 # The formatter keeps imports to these two forms, and the linter keeps them absolute.
 IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
 # Where a library is installed under another name than it is imported by.
-DISTRIBUTIONS = {"PIL": "pillow", "markdown_it": "markdown-it-py", "yaml": "pyyaml"}
+DISTRIBUTIONS = {
+    "PIL": "pillow",
+    "dateutil": "python-dateutil",
+    "markdown_it": "markdown-it-py",
+    "yaml": "pyyaml",
+}
 
 
 def fingerprint(*parts: object) -> str:

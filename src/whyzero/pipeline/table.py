@@ -14,7 +14,18 @@ from whyzero.pipeline.files import as_given
 
 Column = NDArray[Any]
 # Columns of users' names, which may be 007, NA or =1+1.
-NAMES = {"scenario", "feature", "term", "copy_of", "partner", "reason", "joint_verdict"}
+NAMES = {
+    "scenario",
+    "feature",
+    "term",
+    "copy_of",
+    "partner",
+    "reason",
+    "joint_verdict",
+    "level",
+    "read_as",
+    "likely_cause",
+}
 
 
 class Table:

@@ -19,7 +19,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def _embed_glyphs_only() -> None:
-    """A PDF places every glyph itself. Cutting down a font's rules for that takes 0.2 s a figure."""
+    """A PDF places every glyph itself. Cutting down a font's rules for that is slow."""
     from fontTools import subset
 
     getattr(subset.Options, "_drop_tables_default", []).extend(

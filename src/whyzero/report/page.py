@@ -1,6 +1,7 @@
 """One self-contained HTML page, with numbered figures and results, and a table of contents."""
 
 import base64
+import html
 import io
 import os
 import re
@@ -74,7 +75,7 @@ class Page:
     def source(self, name: str) -> Markup:
         return Markup(self._loader.get_source(jinja2.Environment(), name)[0])
 
-    def render(self, name: str, **context: object) -> str:
+    def _environment(self, context: Mapping[str, object]) -> jinja2.Environment:
         environment = jinja2.Environment(
             loader=self._loader,
             undefined=jinja2.StrictUndefined,
@@ -86,6 +87,18 @@ class Page:
         )
         environment.filters |= FILTERS
         environment.globals |= {**context, "page": self, "versions": versions()}
+        return environment
+
+    def lines(self, name: str, **context: object) -> list[str]:
+        """For a terminal, which would obey any escape code in a user's words."""
+        text = html.unescape(self._environment(context).get_template(name).render())
+        return [
+            "".join(letter if letter.isprintable() else "?" for letter in line)
+            for line in text.replace("\u00a0", " ").split("\n")
+        ]
+
+    def render(self, name: str, **context: object) -> str:
+        environment = self._environment(context)
         template = environment.get_template(name)
         template.render()  # Once to number things, so that the text can point ahead.
         module: Any = template.make_module()

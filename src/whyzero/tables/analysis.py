@@ -10,11 +10,15 @@ from whyzero.pipeline.files import Row, Sheet, write_csv, write_json
 from whyzero.pipeline.seeding import stream
 from whyzero.solvers import COMPARED, L1, L2, Penalty, l1_path
 from whyzero.solvers.l2.spectrum import spectrum
+from whyzero.tables import serial
+from whyzero.tables.bends import bent_columns
 from whyzero.tables.design import Design
 from whyzero.tables.fitting import Fit
+from whyzero.tables.reading.dates import spelled_day
 from whyzero.tables.request import OUTER_FOLDS
 from whyzero.tables.terms import CONSTANT
 from whyzero.tables.ties import share_evenly
+from whyzero.tables.timelines import FILE_ORDER, timeline
 from whyzero.tables.validation import (
     HALF_SAMPLES,
     Curve,
@@ -22,17 +26,21 @@ from whyzero.tables.validation import (
     half_sample_weights,
     held_out_errors,
 )
-from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST, feature_rows
+from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST, Judge
 
 MOST_PATHS = 60
 MODELS = ("L1", "L2", "least squares", "the plain mean")
 
 
-def _coefficients(design: Design, fit: Fit, weights: Mapping[Penalty, Floats]) -> Iterator[Row]:
+def _coefficients(
+    design: Design, fit: Fit, weights: Mapping[Penalty, Floats], is_series: bool
+) -> Iterator[Row]:
     slopes = {penalty: weights[penalty] / fit.scales for penalty in COMPARED}
+    # A series is fitted on its changes, so the means are taken from the table itself.
+    means = np.nanmean(design.matrix, axis=0) if is_series else fit.means
     yield {
         "term": "(intercept)",
-        **{p.name: fit.intercept - fit.means @ slopes[p] for p in COMPARED},
+        **{p.name: design.target.mean() - means @ slopes[p] for p in COMPARED},
     }
     for column in design.columns:
         if column.excluded == CONSTANT:
@@ -64,6 +72,16 @@ def _paths(
                 }
 
 
+def _date_ranges(design: Design) -> dict[str, list[str]]:
+    """The first and the last, by which a reader can see that the dates were understood."""
+    dated = [column for column in design.columns if column.kind == "date" and column.terms]
+    days = {column.name: design.matrix[:, column.terms[column.name]] for column in dated}
+    return {
+        name: [spelled_day(np.nanmin(each)), spelled_day(np.nanmax(each))]
+        for name, each in days.items()
+    }
+
+
 def _validation(curves: Mapping[Penalty, Curve]) -> Iterator[Row]:
     for penalty, curve in curves.items():
         for alpha, error, spread in zip(
@@ -91,22 +109,75 @@ def _held_out(errors: Floats) -> Iterator[Row]:
 class Analysis:
     """The fit on all rows and its verdicts. The streams ignore the file's name and layout."""
 
-    def __init__(self, design: Design, method: Method, seed: int) -> None:
-        self.design, self.method, self.seed = design, method, seed
-        rows = np.arange(len(design.target))
-        self.fit = Fit(design.matrix, design.target, rows)
-        self.curves = method.curves(design, self.fit, rows, stream(seed, "folds"))
+    def __init__(self, table: Design, method: Method, seed: int) -> None:
+        self.table, self.method, self.seed = table, method, seed
+        self.differencing: serial.Differencing | None = None
+        self.serial_correlation = 0.0
+        self._choose(table)
+        self._look_for_a_series()
         self.alphas = method.alphas(self.curves)
         self.weights = {p: self.fit.weights(p, np.array([self.alphas[p]]))[0] for p in COMPARED}
-        halves = half_sample_weights(design, self.alphas[L1], stream(seed, "halves"))
-        self.features = [*feature_rows(design, self.fit, self.weights[L1], halves)]
+        halves = half_sample_weights(self.design, self.alphas[L1], stream(seed, "halves"))
+        self.judge = Judge(self.design, self.fit, self.weights[L1], halves, self.alphas[L1])
+        self.features = [*self.judge.feature_rows()]
+
+    def _choose(self, design: Design) -> None:
+        """`design` is what is fitted: the table, or its changes from row to row."""
+        rows = np.arange(len(design.target))
+        self.design, self.fit = design, Fit(design, rows)
+        self.curves = self.method.curves(design, self.fit, rows, stream(self.seed, "folds"))
+
+    def _left_over(self) -> tuple[Floats, Floats]:
+        """The terms that validation would use, and the residuals of least squares on them."""
+        [weights] = self.fit.weights(L1, np.array([self.curves[L1].chosen]))
+        strongest = np.argsort(-np.abs(weights), kind="stable")[
+            : min(np.count_nonzero(weights), len(self.design.target) // 3)
+        ]
+        terms, target = self.fit.standardised(strongest), self.design.target
+        residuals = target - target.mean() - terms @ serial.least_squares(terms, target)
+        return terms, residuals if residuals.std() > 1e-9 * target.std() else 0 * residuals
+
+    def _look_for_a_series(self) -> None:
+        """With no order in time to go by, that of the file is only tested."""
+        table, (terms, residuals) = self.table, self._left_over()
+        rows = np.arange(len(residuals))
+        in_the_file = timeline(FILE_ORDER, rows.astype(np.float64), 0 * rows)
+        steps = np.diff(table.target)
+        is_sorted = (steps >= 0).all() or (steps <= 0).all()
+        is_explained = is_sorted or table.groups.max() < rows[-1]
+        for lines in (table.timelines, [] if is_explained else [in_the_file]):
+            found = [(serial.lag_correlation(residuals, line), line) for line in lines]
+            found = [
+                pair
+                for pair in found
+                if serial.is_serial(*pair) and 2 * len(pair[1].later) >= len(rows)
+            ]
+            if found:
+                self.serial_correlation, line = max(found, key=lambda pair: pair[0])
+                if line is not in_the_file:
+                    self.differencing = serial.estimate(terms, table.target, line)
+                    self._choose(self.differencing.of_design(table))
+                return
+
+    def _series(self) -> dict[str, object] | None:
+        if not (found := self.differencing):
+            return None
+        line = found.line
+        return {
+            "time": line.column,
+            "within": line.series_column,
+            "rho": found.rho,
+            "steps": len(line.later),
+        }
 
     def tables(self) -> dict[str, Sheet]:
         design, fit, curves, alphas = self.design, self.fit, self.curves, self.alphas
         eigenvalues = np.sort(spectrum(fit.loss, 0).curvatures)[::-1]
         tables: dict[str, list[Row]] = {
             "features": self.features,
-            "coefficients": [*_coefficients(design, fit, self.weights)],
+            "coefficients": [
+                *_coefficients(self.table, fit, self.weights, bool(self.differencing))
+            ],
             "alphas": [
                 {
                     "penalty": p.name,
@@ -131,12 +202,17 @@ class Analysis:
                 for rank, value in enumerate(eigenvalues, 1)
             ],
         }
-        return {
+        sheets = {
             name: Sheet(rows, 15 if name == "coefficients" else 10) for name, rows in tables.items()
+        }
+        levels = self.judge.level_rows(np.nansum(self.table.matrix, axis=0))
+        return sheets | {
+            "levels": Sheet(levels, 10, ("feature", "level", "rows", "l1", "used_share"))
         }
 
     def summary(self) -> dict[str, object]:
-        design, method = self.design, self.method
+        design, method = self.table, self.method
+        as_fitted = self.differencing or (lambda values: values)
         return {
             "file": design.file_name,
             "target": design.target_name,
@@ -149,6 +225,13 @@ class Analysis:
             "alpha_is_fixed": method.alpha is not None,
             "no_signal": method.alpha is None and not self.weights[L1].any(),
             "notes": design.notes,
+            "target_kind": design.target_kind,
+            "formula": design.formula,
+            "serial_correlation": self.serial_correlation,
+            "series": self._series(),
+            "time_asked_for": next((line.column for line in design.timelines if line.is_given), ""),
+            "bent": [*bent_columns(design, self._left_over()[1], as_fitted)],
+            "date_ranges": _date_ranges(design),
             "seed": self.seed,
             "folds": method.folds,
             "repeats": method.repeats,

@@ -9,11 +9,9 @@ from whyzero.pipeline.fingerprints import fingerprint
 from whyzero.pipeline.settings import load_settings, read_defaults
 from whyzero.tables.analysis import Analysis
 from whyzero.tables.design import read_design
-from whyzero.tables.facts import table_facts
 from whyzero.tables.figures import draw_all
-from whyzero.tables.page import write_page
+from whyzero.tables.page import terminal_lines, write_page
 from whyzero.tables.settings import TablesSettings
-from whyzero.tables.terminal import verdict_lines
 from whyzero.tables.validation import Method
 
 
@@ -46,4 +44,5 @@ def analyse_to_folder(root: Path, config: Mapping[str, object], cores: int) -> l
         folder.mkdir(exist_ok=True)
         for path in [*built.iterdir()]:
             path.replace(folder / path.name)
-    return [*verdict_lines(table_facts(folder)), f"The page is {folder / 'report.html'}"]
+    lines = terminal_lines(root / "report", Path("results"), file.name)
+    return [*lines, f"The page is {folder / 'report.html'}"]

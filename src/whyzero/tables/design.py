@@ -1,20 +1,31 @@
 """From a file to the matrix and target of a regression."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.reading.columns import numeric_columns, read_levels
+from whyzero.tables import outliers
+from whyzero.tables.formula import formula_of
+from whyzero.tables.reading.columns import Category, Quantity, read_columns
 from whyzero.tables.reading.formats import read_grid
-from whyzero.tables.reading.grid import Grid, find_name
-from whyzero.tables.reading.numbers import EMPTY
+from whyzero.tables.reading.grid import Grid, find_name, loose
 from whyzero.tables.reading.rows import check_enough, read_groups, rows_to_keep
 from whyzero.tables.request import Request
 from whyzero.tables.source import check_file
-from whyzero.tables.terms import CONSTANT, Column, number_column, term_matrix, text_column
+from whyzero.tables.terms import (
+    CONSTANT,
+    Column,
+    Pool,
+    category_column,
+    quantity_column,
+    term_matrix,
+)
+from whyzero.tables.timelines import FILE_ORDER, Timeline, timelines
+
+Contents = dict[str, Quantity | Category]
 
 
 @dataclass(frozen=True)
@@ -26,56 +37,113 @@ class Design:
     target: Floats
     groups: Ints  # rows with one number stay together
     notes: list[str]
+    pools: list[Pool] = field(default_factory=list)
+    timelines: list[Timeline] = field(default_factory=list)  # orders in which rows may be a series
+    times: Floats | None = None  # set once the rows are treated as one
+    target_kind: str = "number"
+    formula: str = ""  # of other columns, that gives the target
 
 
-def _columns(
-    grid: Grid, target: str, set_aside: dict[str, str], request: Request, kept: Flags
-) -> tuple[list[Column], dict[str, Floats], dict[str, Ints]]:
-    """Each column's terms, the values of those with numbers, and the levels of those with text."""
-    declared = {find_name(name, grid.columns) for name in request.categories}
-    unsettled = [name for name in grid.columns if name not in set_aside and name not in declared]
-    numbers, columns, places = numeric_columns(grid, unsettled, request.decimal), [], {}
-    for name, cells in grid.columns.items():
-        if name in set_aside:
-            columns.append(Column(name, set_aside[name]))
-        elif name not in numbers:
-            levels, places[name] = read_levels(cells, [""] if name in declared else EMPTY)
-            columns.append(text_column(name, levels, places[name], grid.notes))
-        elif name != target:
-            columns.append(number_column(name, numbers[name], kept))
-    return columns, numbers, places
+def _only(contents: Contents, rows: Flags) -> Contents:
+    def cut(content: Quantity | Category) -> Quantity | Category:
+        if isinstance(content, Quantity):
+            return Quantity(content.kind, content.values[rows])
+        present, codes = np.unique(content.codes[rows], return_inverse=True)
+        return Category([content.levels[level] for level in present], codes)
+
+    return contents if rows.all() else {name: cut(content) for name, content in contents.items()}
+
+
+def _set_aside(grid: Grid, request: Request, target: str, group: str | None) -> dict[str, str]:
+    """The columns that are no features whatever they hold, each with the reason."""
+    asked = {find_name(name, grid.columns): "ignored on request" for name in request.ignore}
+    asked |= {group: "it names the groups"} if group else {}
+    if target in asked:
+        raise Refusal(f"the target {target!r} cannot also be ignored or name the groups")
+    nested = [name for name, kind in grid.stored_kinds.items() if kind == "nested"]
+    labels = dict.fromkeys(grid.index - {target}, "an identifier: it is the file's index")
+    return labels | dict.fromkeys(nested, "each cell is a list, a record or raw bytes") | asked
+
+
+def _time_column(grid: Grid, request: Request, target: str) -> str | None:
+    if request.time is None:
+        return None
+    if loose(request.time) == "rows" and "rows" not in map(loose, grid.columns):
+        return FILE_ORDER
+    if (name := find_name(request.time, grid.columns)) == target:
+        raise Refusal(f"the target {target!r} cannot also order the rows")
+    return name
+
+
+def _target(grid: Grid, name: str, content: Quantity | Category) -> Quantity:
+    if isinstance(content, Category):
+        example = grid.columns[name][0].as_py()
+        raise Refusal(f"the target {name!r} holds text, such as {example!r:.40}, not numbers")
+    if quantity_column(name, content).excluded == CONSTANT:
+        raise Refusal(f"the target {name!r} is constant, so there is nothing to predict")
+    return content
+
+
+def _columns(grid: Grid, contents: Contents, target: str, aside: dict[str, str]) -> list[Column]:
+    columns = []
+    for name in (name for name in grid.columns if name != target):
+        if name in aside:
+            columns.append(Column(name, aside[name]))
+        elif isinstance(content := contents[name], Quantity):
+            columns.append(quantity_column(name, content))
+        else:
+            columns.append(category_column(name, content, grid.notes))
+    if not any(column.terms for column in columns):
+        raise Refusal(
+            "no column is left to predict from: each is constant, an identifier or ignored"
+        )
+    return columns
 
 
 def _design(request: Request, folds: int) -> Design:
     grid = read_grid(request)
     target = find_name(request.target, grid.columns)
     group = None if request.group is None else find_name(request.group, grid.columns)
-    set_aside = {find_name(name, grid.columns): "ignored on request" for name in request.ignore}
-    set_aside |= {group: "it names the groups"} if group else {}
-    if target in set_aside:
-        raise Refusal(f"the target {target!r} cannot also be ignored or name the groups")
-
+    aside, time = _set_aside(grid, request, target, group), _time_column(grid, request, target)
     check_enough(len(grid.row_numbers), "rows", folds)
-    kept = rows_to_keep(grid, target)
-    grid, rows = grid.only(kept), int(kept.sum())
-    check_enough(rows, "rows", folds)
-    groups = read_groups(grid.columns[group], group, grid.row_numbers) if group else np.arange(rows)
-    check_enough(groups.max() + 1, "groups", folds)
+    grid = grid.only(rows_to_keep(grid, target))
+    check_enough(len(grid.row_numbers), "rows", folds)
 
-    columns, numbers, places = _columns(grid, target, set_aside, request, kept)
-    if target not in numbers:
-        example = grid.columns[target][0].as_py()
-        raise Refusal(f"the target {target!r} holds text, such as {example!r:.40}, not numbers")
-    if number_column(target, numbers[target], kept).excluded == CONSTANT:
-        raise Refusal(f"the target {target!r} is constant, so there is nothing to predict")
-    if not any(column.terms for column in columns):
-        raise Refusal(
-            "no column is left to predict from: each is constant, an identifier or ignored"
-        )
-    if filled := sum(column.empty_cells for column in columns):
-        grid.notes.append(f"Empty cells, which take their column's mean in each fit: {filled:,}.")
-    matrix, file_name = term_matrix(columns, numbers, places, rows), Path(request.path).name
-    return Design(file_name, target, columns, matrix, numbers[target].copy(), groups, grid.notes)
+    # An index of dates is no feature, but it may order the rows.
+    ordering = {time, *(name for name in grid.index if grid.stored_kinds.get(name) == "date")}
+    wanted = [name for name in grid.columns if name not in aside or name in ordering]
+    contents = read_columns(
+        grid, wanted, {find_name(name, grid.columns) for name in request.categories}, request
+    )
+    numbers = {
+        name: content.values
+        for name, content in contents.items()
+        if isinstance(content, Quantity) and name != target and name not in aside
+    }
+    formula = formula_of(_target(grid, target, contents[target]).values, numbers)
+    if request.outliers != "keep":
+        stays = outliers.set_aside(contents, target, grid.row_numbers, grid.notes)
+        grid, contents = grid.only(stays), _only(contents, stays)
+
+    rows, response = len(grid.row_numbers), _target(grid, target, contents[target])
+    groups = read_groups(grid.columns[group], group, grid.row_numbers) if group else np.arange(rows)
+    check_enough(groups.max() + 1, "groups" if group else "rows", folds)
+    columns = _columns(grid, contents, target, aside)
+    matrix, pools = term_matrix(columns, contents, rows)
+    del contents[target]
+    return Design(
+        file_name=Path(request.path).name,
+        target_name=target,
+        columns=columns,
+        matrix=matrix,
+        target=response.values.copy(),
+        groups=groups,
+        notes=grid.notes,
+        pools=pools,
+        timelines=timelines(contents, time, group, groups),
+        target_kind=response.kind,
+        formula=formula,
+    )
 
 
 def read_design(request: Request, folds: int) -> Design:

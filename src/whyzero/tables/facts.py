@@ -15,6 +15,7 @@ from whyzero.tables.settings import TablesSettings
 
 VERDICTS = ("kept", "interchangeable", "unstable", "dropped", "excluded")
 MOST_ROWS = 40  # of one verdict, on the page
+MOST_CATEGORIES, MOST_LEVELS = 8, 12  # whose levels are on the page, and of each
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Feature:
     correlation: float
     terms: int
     empty_cells: int
+    read_as: str
+    levels: int
+    pooled_levels: int
+    likely_cause: str
     term: str  # if it has just one
     coefficients: Pair[float] | None  # of that term
 
@@ -42,7 +47,9 @@ class TableFacts:
     copies: dict[str, list[str]]  # by their joint verdict
     shown: list[Feature]
     columns: int
+    levels: dict[str, list[SimpleNamespace]]  # that L1 uses, of the leading categories
     alphas: Pair[SimpleNamespace]
+    still_falling: list[str]  # the penalties whose error is lowest at their weakest alpha
     held_out: list[SimpleNamespace]
     least_squares_is_best: bool
     paths_drawn: int
@@ -66,6 +73,17 @@ def _features(features: Table, coefficients: Table) -> list[Feature]:
     return found
 
 
+def _used_levels(features: list[Feature], levels: Table) -> dict[str, list[SimpleNamespace]]:
+    """Of a category with many, the ones most often used. The highest comes first."""
+    used = levels[levels.l1 != 0]
+    found: dict[str, list[SimpleNamespace]] = {}
+    for feature in (each for each in features if each.terms > 1):
+        own = sorted(used.where(feature=feature.name), key=lambda row: -row.used_share)
+        if own and len(found) < MOST_CATEGORIES:
+            found[feature.name] = sorted(own[:MOST_LEVELS], key=lambda row: -row.l1)
+    return found
+
+
 def table_facts(folder: Path, is_example: bool = False) -> TableFacts:
     def table(name: str) -> Table:
         return read_table(folder / f"{name}.csv")
@@ -85,6 +103,7 @@ def table_facts(folder: Path, is_example: bool = False) -> TableFacts:
         in_full = verdict in ("kept", "excluded") or len(features) <= 2 * MOST_ROWS
         shown += rows[: MOST_ROWS if in_full else MOST_ROWS // 2]
     alphas, held_out, kept = table("alphas"), table("held_out"), table("spectrum").kept_share
+    validation = table("validation")
     return TableFacts(
         name=folder.name,
         is_example=is_example,
@@ -93,7 +112,13 @@ def table_facts(folder: Path, is_example: bool = False) -> TableFacts:
         copies=copies,
         shown=shown,
         columns=len(features),
+        levels=_used_levels(features, table("levels")),
         alphas=by_penalty(lambda name: alphas.first(penalty=name)),
+        still_falling=[
+            row.penalty.upper()
+            for row in alphas
+            if row.minimum <= validation.where(penalty=row.penalty).alpha.min()
+        ],
         held_out=[*held_out],
         least_squares_is_best=held_out.model[held_out.error.argmin()] == "least squares",
         paths_drawn=len(set(table("paths").term)),

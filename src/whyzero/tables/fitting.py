@@ -1,4 +1,4 @@
-"""Least squares on some rows of a table, with all filling and scaling learnt from those rows."""
+"""Least squares on some rows of a table, with pooling, filling and scaling learnt from them."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -7,15 +7,22 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers import L1, L2, Penalty, Quadratic, l1_path, l2_path
+from whyzero.tables.design import Design
 from whyzero.tables.ties import Copies, find_copies, settle_ties
+
+LEAST_ROWS_IN_A_FIT = 2  # of a level that keeps its own term
 
 
 class Fit:
     """Weights are on the standardised scale, with one row for each alpha."""
 
-    def __init__(self, matrix: Floats, target: Floats, rows: Ints) -> None:
-        self._matrix, self._target = matrix, target
-        centred, count = matrix[rows], len(rows)
+    def __init__(self, design: Design, rows: Ints) -> None:
+        self._matrix, self._target, target = design.matrix, design.target, design.target
+        self._merges = []
+        for places, codes in design.pools:
+            counts = np.bincount(codes[rows], minlength=len(places))[:-1]
+            self._merges.append((places[:-1][counts < LEAST_ROWS_IN_A_FIT], places[-1]))
+        centred, count = self._pooled(rows), len(rows)
         self.means = np.ones(count) @ centred / count
         for term in np.flatnonzero(np.isnan(self.means)):
             empty = np.isnan(centred[:, term])
@@ -43,6 +50,17 @@ class Fit:
                 hessian, response @ centred / count / self.scales, float(response.std())
             )
 
+    def _pooled(self, rows: Ints) -> Floats:
+        block = self._matrix[rows]
+        for rare, pooled in self._merges:
+            block[:, pooled] += block[:, rare].sum(axis=1)
+            block[:, rare] = 0
+        return block
+
+    def standardised(self, terms: Ints) -> Floats:
+        """These terms in all rows, for a fit on all rows."""
+        return np.nan_to_num((self._matrix[:, terms] - self.means[terms]) / self.scales[terms])
+
     @property
     def largest_alpha(self) -> float:
         """The least alpha at which L1 keeps nothing."""
@@ -68,7 +86,7 @@ class Fit:
 
     def errors(self, weights: Floats, rows: Ints) -> Floats:
         """The mean squared error on these rows, for each row of weights."""
-        centred = self._matrix[rows]
+        centred = self._pooled(rows)
         centred -= self.means
         centred[np.isnan(centred)] = 0
         misses = (weights / self.scales) @ centred.T

@@ -1,6 +1,7 @@
 """Which table to analyse and how to read it, and the limits on its size."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from whyzero.errors import Refusal
 
@@ -22,6 +23,9 @@ class Request:
     encoding: str | None = None
     delimiter: str | None = None
     decimal: str | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+    time: str | None = None
+    outliers: Literal["set-aside", "keep"] = "set-aside"
 
 
 def check_size(rows: int, terms: int, advice: str = "") -> None:

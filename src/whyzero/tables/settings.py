@@ -21,7 +21,7 @@ def _encoding(name: str) -> str:
 
 
 def _delimiter(text: str) -> str:
-    character = {"tab": "\t", r"\t": "\t"}.get(text, text)
+    character = {"space": " ", "tab": "\t", r"\t": "\t"}.get(text, text)
     if len(character) != 1 or character in '"\r\n':
         raise ValueError(f"should be one character, or 'tab'; got {text!r}")
     return character
@@ -40,6 +40,9 @@ class FileSettings(Section):
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     delimiter: Annotated[str, AfterValidator(_delimiter)] | None = None
     decimal: Literal[".", ","] | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+    time: str | None = None
+    outliers: Literal["set-aside", "keep"] | None = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -51,7 +54,8 @@ class FileSettings(Section):
 
     def request(self, examples: Path) -> Request:
         path = Path(self.path).expanduser() if self.path else examples / f"{self.example}.csv"
-        reading = self.model_dump(include={"group", "sheet", "encoding", "delimiter", "decimal"})
+        keys = {"group", "sheet", "encoding", "delimiter", "decimal", "dates", "time", "outliers"}
+        reading = self.model_dump(include=keys, exclude_none=True)
         return Request(
             str(path),
             self.target or EXAMPLE_TARGETS[str(self.example)],

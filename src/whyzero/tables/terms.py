@@ -1,13 +1,24 @@
 """The terms that a column gives a regression, or the reason why it gives none."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Flags, Floats, Ints
+from whyzero.arrays import Floats, Ints
+from whyzero.tables.reading.columns import Category, Quantity
 from whyzero.tables.request import check_size
 
 CONSTANT, CONSTANT_WHERE_FILLED = "constant", "constant wherever it is filled"
+EMPTY_LEVEL, RARE_LEVELS = "(empty)", "(rare levels)"
+# Of a column with more than FEW_LEVELS, only the commonest levels get a term of their own.
+FEW_LEVELS, MOST_LEVELS, LEAST_ROWS = 10, 100, 4
+KEY_NAME = re.compile(
+    r"id|index|row[ _.]?(names?|id|number)?|#|unnamed: \d+|\(column 1\)|.*[ _.]id", re.IGNORECASE
+)
+WIDEST_GAPS = 3  # The mean step of a row counter from which rows were deleted.
 
 
 @dataclass
@@ -16,59 +27,97 @@ class Column:
     excluded: str = ""  # the reason
     empty_cells: int = 0
     terms: dict[str, int] = field(default_factory=dict)  # each term's place in the matrix
+    kind: str = ""  # number, date, duration or category
+    levels: int = 0
+    pooled_levels: int = 0  # those that share the last term
 
 
-def number_column(name: str, values: Floats, kept: Flags) -> Column:
+class Pool(NamedTuple):
+    """A column with many levels. Those that are rare in a fit's rows join its last term there."""
+
+    places: Ints  # of its terms
+    codes: Ints  # each row's term, among those
+
+
+def _counts_rows(name: str, values: Floats) -> bool:
+    if not (values == values.round()).all() or len(np.unique(values)) < len(values):
+        return False
+    steps = np.diff(values)
+    counts_up = (
+        (steps > 0).all()
+        and steps.mean() <= WIDEST_GAPS
+        and 0 <= values[0] <= 1 + 2 * (steps.max() - 1)
+    )
+    return bool(counts_up or KEY_NAME.fullmatch(name))
+
+
+def quantity_column(name: str, quantity: Quantity) -> Column:
+    values, kind = quantity.values, quantity.kind
     known = values[~np.isnan(values)]
-    counters = [
-        start + count
-        for start in (0, 1)
-        for count in (np.flatnonzero(kept), np.arange(len(values)))
-    ]
     if len(known) == 0:
         return Column(name, "empty")
     if np.ptp(known) <= 4 * np.spacing(np.abs(known).max()):
-        return Column(name, CONSTANT if len(known) == len(values) else CONSTANT_WHERE_FILLED)
-    if any(np.array_equal(values, counter) for counter in counters):
-        return Column(name, "an identifier: it counts the rows")
-    return Column(name, empty_cells=len(values) - len(known), terms={name: 0})
+        return Column(
+            name, CONSTANT if len(known) == len(values) else CONSTANT_WHERE_FILLED, kind=kind
+        )
+    if kind == "number" and _counts_rows(name, values):
+        return Column(name, "an identifier: it numbers the rows", kind=kind)
+    return Column(name, empty_cells=len(values) - len(known), terms={name: 0}, kind=kind)
 
 
-def text_column(name: str, levels: list[str], places: Ints, notes: list[str]) -> Column:
-    if len(levels) < 2:
-        return Column(name, CONSTANT if (places >= 0).all() else CONSTANT_WHERE_FILLED)
-    if len(places) / 2 < len(levels) == (places >= 0).sum():
-        return Column(name, "an identifier: its text differs in every row")
-    if len({level.casefold() for level in levels}) < len(levels):
-        notes.append(f"Some levels of {name} differ only in letter case. They are kept apart.")
-    terms = {
-        f"{name}={level}": place for place, level in enumerate(levels) if place or len(levels) > 2
-    }
-    return Column(name, empty_cells=int((places < 0).sum()), terms=terms)
+def _levels_with_a_term(text: Category) -> Ints:
+    counts = np.bincount(text.codes, minlength=len(text.levels))
+    if len(counts) <= FEW_LEVELS:
+        return np.arange(1 if len(counts) == 2 else 0, len(counts))
+    # Ties go to the first in the file, so that the spelling of the levels cannot matter.
+    commonest = np.lexsort((np.unique(text.codes, return_index=True)[1], -counts))[:MOST_LEVELS]
+    return np.sort(commonest[counts[commonest] >= LEAST_ROWS])
+
+
+def category_column(name: str, text: Category, notes: list[str]) -> Column:
+    count, own = len(text.levels), _levels_with_a_term(text)
+    column = Column(name, kind="category", levels=count)
+    if count < 2:
+        column.excluded = CONSTANT
+    elif count == len(text.codes):
+        column.excluded = "an identifier: its text differs in every row"
+    elif not len(own):
+        column.excluded = f"too many levels: none has {LEAST_ROWS} rows"
+    else:
+        column.terms = {
+            f"{name}={text.levels[level] or EMPTY_LEVEL}": level for level in own.tolist()
+        }
+        column.empty_cells = int(np.count_nonzero(text.codes == 0)) if text.levels[0] == "" else 0
+        if count > FEW_LEVELS:
+            column.terms[f"{name}={RARE_LEVELS}"], column.pooled_levels = -1, count - len(own)
+        if len({level.casefold() for level in text.levels}) < count:
+            notes.append(f"Some levels of {name} differ only in letter case. They are kept apart.")
+    return column
 
 
 def term_matrix(
-    columns: list[Column], numbers: dict[str, Floats], places: dict[str, Ints], rows: int
-) -> Floats:
+    columns: list[Column], contents: Mapping[str, Quantity | Category], rows: int
+) -> tuple[Floats, list[Pool]]:
     """Also turns each term's entry from its level into its place in the matrix."""
     widest, count = (
-        max(columns, key=lambda column: len(column.terms)),
-        sum(len(c.terms) for c in columns),
+        max(columns, key=lambda each: len(each.terms)),
+        sum(len(each.terms) for each in columns),
     )
-    check_size(
-        rows,
-        count,
-        f". {widest.name!r} counts once for each of its {len(widest.terms):,} levels"
-        * (len(widest.terms) > 1),
-    )
-    by_term, place = np.empty((count, rows)), 0
-    for column in sorted(columns, key=lambda column: column.name):
-        for term, level in column.terms.items():
-            codes = places.get(column.name)
-            by_term[place] = (
-                numbers[column.name]
-                if codes is None
-                else np.where(codes < 0, np.nan, codes == level)
-            )
-            column.terms[term], place = place, place + 1
-    return np.ascontiguousarray(by_term.T)
+    advice = f". {widest.name!r} counts {len(widest.terms):,} times, for its levels"
+    check_size(rows, count, advice if len(widest.terms) > 1 else "")
+    by_term, place, pools = np.empty((count, rows)), 0, []
+    for column in sorted((each for each in columns if each.terms), key=lambda each: each.name):
+        content, places = contents[column.name], np.arange(place, place + len(column.terms))
+        if isinstance(content, Quantity):
+            by_term[place] = content.values
+        else:
+            levels = np.array([*column.terms.values()])
+            by_term[places] = content.codes == levels[:, None]
+            if levels[-1] < 0:
+                by_term[places[-1]] = 1 - by_term[places].sum(axis=0)
+                pools.append(Pool(places, by_term[places].argmax(axis=0)))
+        column.terms, place = (
+            dict(zip(column.terms, places.tolist(), strict=True)),
+            place + len(places),
+        )
+    return np.ascontiguousarray(by_term.T), pools

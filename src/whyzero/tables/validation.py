@@ -1,6 +1,6 @@
-"""Resampling a table's rows: to choose alpha, to measure error, and to count zeros."""
+"""Choose alpha, measure the error on unseen rows, and count zeros in half-samples."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
@@ -12,21 +12,17 @@ from whyzero.solvers import COMPARED, L1, L2, Penalty
 from whyzero.tables.design import Design
 from whyzero.tables.fitting import Fit
 from whyzero.tables.request import OUTER_FOLDS
+from whyzero.tables.resampling import Split, folds, halves, repeated_folds
 
 HALF_SAMPLES = 100
 GRID_POINTS = 101
-L1_DEPTH = 1e-4  # the last alpha, as a share of the first
+L1_DEPTH = 1e-4  # the last alpha of the first grid, as a share of its first
+# A curve whose lowest point is its last goes on, unless its last tenth fell by under this share of
+# a standard error. Each further grid is as dense as the first, and half as long.
+LEVELLED_OFF, MOST_EXTENSIONS = 0.01, 4
 MOST_COPIED_BYTES, LEAST_THREADED_CELLS = 500_000_000, 50_000
 
 Item = TypeVar("Item")
-Split = tuple[Ints, Ints]  # the rows to fit and the rows to test
-
-
-def splits(rows: Ints, groups: Ints, count: int, rng: np.random.Generator) -> list[Split]:
-    """Deal whole groups into `count` folds, in random order."""
-    members = np.unique(groups[rows], return_inverse=True)[1]
-    folds = (rng.permutation(members.max() + 1) % count)[members]
-    return [(rows[folds != fold], rows[folds == fold]) for fold in range(count)]
 
 
 def side_by_side(
@@ -64,25 +60,46 @@ class Curve:
         limit = self.errors[self.at_minimum] + self.standard_errors[self.at_minimum]
         return float(self.alphas[np.argmax(self.errors <= limit)])
 
+    @property
+    def is_still_falling(self) -> bool:
+        fall = self.errors[-1 - GRID_POINTS // 10] - self.errors[-1]
+        return (
+            self.at_minimum == len(self.errors) - 1
+            and fall > LEVELLED_OFF * self.standard_errors[-1]
+        )
+
+    def further_alphas(self) -> Floats:
+        steps = np.arange(1, GRID_POINTS // 2 + 1)
+        return np.asarray(self.alphas[-1] * (self.alphas[-1] / self.alphas[-2]) ** steps)
+
+    def followed_by(self, rest: "Curve") -> "Curve":
+        return Curve(
+            *(
+                np.r_[mine, theirs]
+                for mine, theirs in zip(vars(self).values(), vars(rest).values(), strict=True)
+            )
+        )
+
 
 def cross_validate(
-    matrix: Floats,
-    target: Floats,
-    repeats: Iterator[Sequence[Split]],
+    design: Design,
+    repeats: Sequence[Sequence[Split]],
     grids: Mapping[Penalty, Floats],
     cores: int = 1,
 ) -> dict[Penalty, Curve]:
+    """All grids have one length."""
+
     def fold_errors(split: Split) -> Floats:
         training, testing = split
-        fit = Fit(matrix, target, training)
+        fit = Fit(design, training)
         weights = np.vstack([fit.weights(penalty, alphas) for penalty, alphas in grids.items()])
         return fit.errors(weights, testing).reshape(len(grids), -1)
 
-    errors = np.array([side_by_side(fold_errors, repeat, matrix, cores) for repeat in repeats])
-    means, spreads = (
-        errors.mean(axis=(0, 1)),
-        errors.std(axis=1, ddof=1).mean(axis=0) / np.sqrt(errors.shape[1]),
-    )
+    errors = [
+        np.array(side_by_side(fold_errors, repeat, design.matrix, cores)) for repeat in repeats
+    ]
+    means = np.mean([each.mean(axis=0) for each in errors], axis=0)
+    spreads = np.mean([each.std(axis=0, ddof=1) / np.sqrt(len(each)) for each in errors], axis=0)
     return {
         penalty: Curve(alphas, means[i], spreads[i])
         for i, (penalty, alphas) in enumerate(grids.items())
@@ -99,8 +116,17 @@ class Method:
     def curves(
         self, design: Design, fit: Fit, rows: Ints, rng: np.random.Generator
     ) -> dict[Penalty, Curve]:
-        repeats = (splits(rows, design.groups, self.folds, rng) for _ in range(self.repeats))
-        return cross_validate(design.matrix, design.target, repeats, alpha_grids(fit), self.cores)
+        repeats = repeated_folds(design, rows, self.folds, self.repeats, rng)
+        curves = cross_validate(design, repeats, alpha_grids(fit), self.cores)
+        for _ in range(MOST_EXTENSIONS):
+            further = {
+                p: curve.further_alphas() for p, curve in curves.items() if curve.is_still_falling
+            }
+            if not further:
+                break
+            for penalty, rest in cross_validate(design, repeats, further, self.cores).items():
+                curves[penalty] = curves[penalty].followed_by(rest)
+        return curves
 
     def alphas(self, curves: Mapping[Penalty, Curve]) -> dict[Penalty, float]:
         return {p: curves[p].chosen if self.alpha is None else self.alpha for p in COMPARED}
@@ -109,25 +135,26 @@ class Method:
 def held_out_errors(design: Design, method: Method, rng: np.random.Generator) -> Floats:
     """Of L1, L2, least squares and the mean in each outer fold, with alpha chosen without it."""
     errors = []
-    for training, testing in splits(np.arange(len(design.target)), design.groups, OUTER_FOLDS, rng):
-        fit = Fit(design.matrix, design.target, training)
-        alphas = method.alphas(
-            method.curves(design, fit, training, rng) if method.alpha is None else {}
-        )
-        l1, l2 = (
-            fit.weights(L1, np.array([alphas[L1]])),
-            fit.weights(L2, np.array([alphas[L2], 0])),
-        )
-        errors.append(fit.errors(np.vstack([l1, l2, 0 * l1]), testing))
+    for training, testing in folds(design, np.arange(len(design.target)), OUTER_FOLDS, rng):
+        fit = Fit(design, training)
+        can_validate = method.alpha is None and len(np.unique(design.groups[training])) > 1
+        if can_validate or method.alpha is not None:
+            alphas = method.alphas(
+                method.curves(design, fit, training, rng) if can_validate else {}
+            )
+            l1, l2 = (
+                fit.weights(L1, np.array([alphas[L1]])),
+                fit.weights(L2, np.array([alphas[L2], 0])),
+            )
+            errors.append(fit.errors(np.vstack([l1, l2, 0 * l1]), testing))
     return np.array(errors)
 
 
 def half_sample_weights(design: Design, alpha: float, rng: np.random.Generator) -> Floats:
-    """The L1 weights in each half of HALF_SAMPLES / 2 random halvings."""
-    rows = np.arange(len(design.target))
-    halves = (
-        half for _ in range(HALF_SAMPLES // 2) for half, _ in splits(rows, design.groups, 2, rng)
-    )
+    """The L1 weights in each half of many random splits. A split's halves are neighbours."""
     return np.vstack(
-        [Fit(design.matrix, design.target, half).weights(L1, np.array([alpha])) for half in halves]
+        [
+            Fit(design, half).weights(L1, np.array([alpha]))
+            for half in halves(design, HALF_SAMPLES // 2, rng)
+        ]
     )

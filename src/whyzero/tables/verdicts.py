@@ -1,17 +1,20 @@
-"""One verdict for each column of the file."""
+"""One verdict for each column of the file, with its likely reason."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
-from whyzero.arrays import Floats
+from whyzero.arrays import Flags, Floats
 from whyzero.pipeline.files import Row
 from whyzero.tables.design import Design
+from whyzero.tables.evidence import chance_of_column
 from whyzero.tables.fitting import Fit
 from whyzero.tables.terms import Column
 
 KEPT_AT_MOST, DROPPED_AT_LEAST = 0.2, 0.8
+MOST_CHANCE = 0.005  # that an unrelated column does as well as one that is kept
+LEAST_COVER = 0.3  # the correlation from which one column is said to stand in for another
 MOST_COPIES_NAMED = 5
 
 
@@ -21,55 +24,151 @@ def verdict(is_zero: bool, zero_frequency: float) -> str:
     return "kept" if zero_frequency <= KEPT_AT_MOST else "unstable"
 
 
-def _closest(
-    column: Column, apart: list[Column], owners: dict[int, str], fit: Fit
-) -> tuple[str, float]:
-    """The column, other than those `apart`, with the strongest correlation to this one."""
-    correlations = fit.loss.rows(np.array([*column.terms.values()]))
-    correlations[:, [place for other in apart for place in other.terms.values()]] = 0
-    own, other = np.unravel_index(np.abs(correlations).round(9).argmax(), correlations.shape)
-    strongest = float(correlations[own, other])
-    return (owners[int(other)], strongest) if abs(strongest) > 1e-9 else ("", np.nan)
+def usual_use(halves: Floats) -> Flags:
+    """For each term, whether each half uses it with the sign that it most often has."""
+    signs = np.sign(halves)
+    return np.asarray(signs * np.where(signs.sum(axis=0) < 0, -1, 1) > 0)
 
 
-def feature_rows(design: Design, fit: Fit, weights: Floats, halves: Floats) -> Iterator[Row]:
-    leaders = fit.copies.leaders
-    family_sizes = np.bincount(leaders)
-    owners = {place: column.name for column in design.columns for place in column.terms.values()}
-    contents = {
-        column.name: frozenset(leaders[[*column.terms.values()]]) for column in design.columns
-    }
-    alike = defaultdict(list)
-    for column in design.columns:
-        alike[contents[column.name]].append(column)
+def zero_frequency(halves: Floats, has_levels: bool) -> float:
+    """Among many levels, every half finds some to use. So a level counts only if it is the column's
+    most used one, or if the other half of the split uses it too, with the same sign."""
+    if not has_levels:
+        return float(np.mean(~halves.any(axis=1)))
+    usual = usual_use(halves)
+    in_both = (halves[::2] * halves[1::2] > 0).any(axis=1).repeat(2)
+    steadiest = usual[:, usual.sum(axis=0) == usual.sum(axis=0).max()]
+    return float(np.mean(~(in_both[:, None] | steadiest), axis=0).min())
 
-    for column in design.columns:
-        row: dict[str, object] = {
-            "feature": column.name,
-            "verdict": "excluded",
-            "zero_frequency": np.nan,
-            "reason": column.excluded,
-            "copy_of": "",
-            "joint_verdict": "",
-            "partner": "",
-            "correlation": np.nan,
-            "effect": np.nan,
-            "terms": len(column.terms),
-            "empty_cells": column.empty_cells,
+
+class Judge:
+    def __init__(
+        self, design: Design, fit: Fit, weights: Floats, halves: Floats, alpha: float
+    ) -> None:
+        self.design, self.fit, self.weights, self.halves, self.alpha = (
+            design,
+            fit,
+            weights,
+            halves,
+            alpha,
+        )
+        self.owners = {
+            place: column.name for column in design.columns for place in column.terms.values()
         }
-        if not column.excluded:
-            together = alike[contents[column.name]]
-            places = [place for member in together for place in member.terms.values()]
-            frequency = float(np.mean(~halves[:, places].any(axis=1)))
-            judged = verdict(not weights[places].any(), frequency)
-            effect = np.abs(weights[[*column.terms.values()]]).max()
-            row |= {"verdict": judged, "zero_frequency": frequency, "effect": effect}
-            if copies := sorted(member.name for member in together if member is not column):
-                named = ", ".join(copies[:MOST_COPIES_NAMED]) + ", ..." * (
-                    len(copies) > MOST_COPIES_NAMED
+        self.used = np.flatnonzero(weights)
+        self.with_used = fit.loss.rows(self.used)  # the correlations of each used term with all
+
+    def _closest(self, column: Column, apart: list[int]) -> tuple[str, float]:
+        """The column most strongly correlated with this one, the terms `apart` aside."""
+        correlations = self.fit.loss.rows(np.array([*column.terms.values()]))
+        correlations[:, apart] = 0
+        own, other = np.unravel_index(np.abs(correlations).round(9).argmax(), correlations.shape)
+        strongest = float(correlations[own, other])
+        return (self.owners[int(other)], strongest) if abs(strongest) > 1e-9 else ("", np.nan)
+
+    def _cover(self, column: Column) -> tuple[str, float] | None:
+        """Alone, a column enters if its pull is over alpha. Which term takes most of that?"""
+        places, pull = np.array([*column.terms.values()]), self.fit.loss.pull[0]
+        term = places[np.abs(pull[places]).argmax()]
+        correlations = self.with_used[:, term]
+        taken = (
+            correlations
+            * self.weights[self.used]
+            * np.sign(pull[term])
+            * (np.abs(correlations) >= LEAST_COVER)
+        )
+        if abs(pull[term]) <= self.alpha or not (taken > 0).any():
+            return None
+        return self.owners[int(self.used[taken.argmax()])], float(correlations[taken.argmax()])
+
+    def _could_be_chance(self, column: Column, with_copies: list[int]) -> bool:
+        """At a small alpha, or among many levels, L1 uses even an unrelated column steadily."""
+        others = np.setdiff1d(self.used, with_copies)
+        left_over = self.design.target - self.fit.standardised(others) @ self.weights[others]
+        terms = self.fit.standardised(np.array([*column.terms.values()]))
+        return chance_of_column(terms, left_over) > MOST_CHANCE
+
+    def _judged(
+        self, column: Column, together: list[Column], shares_a_term: bool
+    ) -> dict[str, object]:
+        places = [place for member in together for place in member.terms.values()]
+        frequency = zero_frequency(self.halves[:, places], has_levels=len(column.terms) > 1)
+        judged, cause = verdict(not self.weights[places].any(), frequency), ""
+        row: dict[str, object] = {}
+        if judged == "kept" and self._could_be_chance(column, places):
+            judged, cause = "unstable", "chance"
+        elif judged == "dropped":
+            cover = self._cover(column)
+            cause = "covered" if cover else "weak"
+            if cover:
+                row["partner"], row["correlation"] = cover
+        if not row and (judged == "unstable" or shares_a_term):
+            row["partner"], row["correlation"] = self._closest(column, places)
+        effect = np.abs(self.weights[[*column.terms.values()]]).max()
+        row |= {
+            "verdict": judged,
+            "zero_frequency": frequency,
+            "effect": effect,
+            "likely_cause": cause,
+        }
+        if copies := sorted(member.name for member in together if member is not column):
+            named = copies[:MOST_COPIES_NAMED] + (["..."] if copies[MOST_COPIES_NAMED:] else [])
+            row |= {
+                "verdict": "interchangeable",
+                "copy_of": ", ".join(named),
+                "joint_verdict": judged,
+            }
+        return row
+
+    def feature_rows(self) -> Iterator[Row]:
+        leaders, varies = self.fit.copies.leaders, np.isfinite(self.fit.scales)
+        family_sizes = np.bincount(leaders)
+        contents = {
+            column.name: frozenset(
+                leaders[place] for place in column.terms.values() if varies[place]
+            )
+            for column in self.design.columns
+        }
+        alike = defaultdict(list)
+        for column in self.design.columns:
+            alike[contents[column.name] or column.name].append(column)
+
+        for column in self.design.columns:
+            row: dict[str, object] = {
+                "feature": column.name,
+                "verdict": "excluded",
+                "zero_frequency": np.nan,
+                "reason": column.excluded,
+                "copy_of": "",
+                "joint_verdict": "",
+                "partner": "",
+                "correlation": np.nan,
+                "effect": np.nan,
+                "terms": len(column.terms),
+                "empty_cells": column.empty_cells,
+                "read_as": column.kind,
+                "levels": column.levels,
+                "pooled_levels": column.pooled_levels,
+                "likely_cause": "",
+            }
+            if own := contents[column.name]:
+                together = alike[own]
+                varying = sum(
+                    varies[place] for member in together for place in member.terms.values()
                 )
-                row |= {"verdict": "interchangeable", "copy_of": named, "joint_verdict": judged}
-            shares_a_term = family_sizes[[*contents[column.name]]].sum() > len(places)
-            if judged == "unstable" or shares_a_term:
-                row["partner"], row["correlation"] = _closest(column, together, owners, fit)
-        yield row
+                row |= self._judged(column, together, family_sizes[[*own]].sum() > varying)
+            elif not column.excluded:
+                row["reason"] = "a series is judged by its changes, and this column's do not vary"
+            yield row
+
+    def level_rows(self, row_counts: Floats) -> Iterator[Row]:
+        shares, slopes = usual_use(self.halves).mean(axis=0), self.weights / self.fit.scales
+        for column in (column for column in self.design.columns if column.kind == "category"):
+            for term, place in column.terms.items():
+                yield {
+                    "feature": column.name,
+                    "level": term.removeprefix(f"{column.name}="),
+                    "rows": int(row_counts[place]),
+                    "l1": slopes[place],
+                    "used_share": shares[place],
+                }

@@ -94,7 +94,7 @@ class FamilySource:
         return float(np.mean(np.linalg.norm(centres, axis=1) > self.fixed_budget))
 
     def draw(self, block: int, count: int) -> tuple[Floats, ...]:
-        """Hessians, centres, and those moved outside each penalty's fixed ball, if any had to be."""
+        """Hessians, centres, and any that had to be moved outside each penalty's fixed ball."""
         rng = stream(self.seed, f"dimensions {self.family} {self.dimension}", block)
         whole = block_trials(self.bytes_per_trial)
         hessians = FAMILIES[self.family].draw(rng, whole, self)

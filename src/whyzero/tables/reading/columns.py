@@ -1,73 +1,241 @@
-"""Decide whether each column holds numbers or text, and read it."""
+"""Decide what each column holds, and read it. Every column that cannot be read is named at once."""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from whyzero.arrays import Floats, Ints
+from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.reading.grid import Grid
-from whyzero.tables.reading.numbers import EMPTY, Readings, read_numbers
+from whyzero.tables.reading import dates
+from whyzero.tables.reading.grid import UNCOMPUTED, Grid, find_name
+from whyzero.tables.reading.numbers import EMPTY_AMONG_NUMBERS, MOST_LABELS, Readings, read_numbers
+from whyzero.tables.request import Request
 
 # Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
 SMALLEST, LARGEST = 1e-50, 1e50
+MOST_PROBLEMS = 30
 STRAY = (
-    "is not a number like the rest of its column. "
+    "is not a {} like the rest of its column. "
     "Correct or empty it, or list the column under ignore or categories"
 )
 
 
-def _refusal(grid: Grid, name: str, place: int, problem: str) -> Refusal:
-    cell = grid.columns[name][place].as_py()
-    return Refusal(f"row {grid.row_numbers[place]}, column {name!r}: {cell!r:.60} {problem}")
+@dataclass(frozen=True)
+class Quantity:
+    kind: Literal["number", "date", "duration"]
+    values: Floats  # NaN where a cell is empty
 
 
-def _decimal(grid: Grid, name: str, readings: Readings, told: set[str]) -> str:
-    """`told` holds the option's decimal mark, or those that the file's other columns use."""
-    if len(best := readings.best_decimals()) == 1:
-        return best.pop()
-    point, comma = readings.by_decimal["."], readings.by_decimal[","]
-    differs = np.abs(point - comma) > 0
-    if not differs.any() or readings.strays(".").any():
+@dataclass(frozen=True)
+class Category:
+    levels: list[str]  # in order; an empty cell is the level ""
+    codes: Ints
+
+
+class _Problem(Exception):
+    """Its arguments are a cell's place in the column, and what is wrong with it."""
+
+
+def read_category(cells: pa.ChunkedArray) -> Category:
+    text = cells.cast(pa.string()).fill_null("")
+    levels = sorted(text.unique().to_pylist())
+    return Category(
+        levels, pc.index_in(text, pa.array(levels, pa.string())).to_numpy().astype(np.int64)
+    )
+
+
+def _are_labels(text: Category, strays: Flags) -> bool:
+    """Such as 1, 2 and 3+, or 1Story and SLvl: a few values, and those that are no number recur."""
+    odd = [text.levels[code] for code in np.unique(text.codes[strays])]
+    # Codes such as 136 and 136A may be many.
+    is_lettered = all(re.fullmatch(r"\d+[A-Da-d]?", level) for level in text.levels if level)
+    few = len(text.levels) <= min(np.inf if is_lettered else MOST_LABELS, len(text.codes) / 3)
+    return bool(few and np.count_nonzero(strays) > len(odd))
+
+
+def _are_ticked_boxes(text: Category) -> bool:
+    """Whether every cell with a comma could be a survey's answers, which are listed in order."""
+    lists = [level.split(",") for level in text.levels if "," in level]
+    return bool(lists) and all(
+        all(re.fullmatch(r" ?(1?[1-9]|10)", item) for item in items)
+        and all(int(first) < int(second) for first, second in pairwise(items))
+        for items in lists
+    )
+
+
+class _Reader:
+    """A column that leaves its decimal mark or its order of dates open is told by the others."""
+
+    def __init__(self, grid: Grid, names: Iterable[str], request: Request) -> None:
+        self.grid, self.request = grid, request
+        readings = {name: read_numbers(grid.columns[name]) for name in names}
+        self.numeric = {name: each for name, each in readings.items() if each.mostly_numbers()}
+        self.text = {
+            name: read_category(grid.columns[name])
+            for name, each in readings.items()
+            if "." not in each.by_decimal or each.strays(".").any()
+        }
+        self.lists = {name for name, text in self.text.items() if _are_ticked_boxes(text)}
+        self.lists.discard(find_name(request.target, grid.columns))
+        # A number that a workbook stores as such says nothing of how its text cells are written.
+        telling = self.numeric.keys() - grid.stored - self.lists
+        seen = [self.numeric[name].best_decimals() for name in telling]
+        self.decimals = {best.pop() for best in seen if len(best) == 1}
+        self.orders = {
+            order
+            for name in self.text.keys() - self.numeric.keys()
+            for order in dates.orders_shown(self.text[name].levels)
+        }
+
+    def _decimal(self, name: str, readings: Readings) -> str:
+        if len(best := readings.best_decimals()) == 1:
+            return best.pop()
+        point, comma = readings.by_decimal["."], readings.by_decimal[","]
+        differs, is_stored = np.abs(point - comma) > 0, name in self.grid.stored
+        if not differs.any() or readings.strays(".").any():
+            return "."
+        told = (
+            {self.request.decimal}
+            if self.request.decimal
+            else set()
+            if is_stored
+            else self.decimals
+        )
+        if len(told) == 1:
+            return next(iter(told))
+        place = int(differs.argmax())
+        # Beside 669, a 2.342 may well be in the thousands.
+        beside_hundreds = (np.abs(point[~differs]) >= 100).any()
+        doubtful = not is_stored and (told or self.grid.semicolons or beside_hundreds)
+        if doubtful or "," in self.grid.columns[name][place].as_py():
+            raise _Problem(
+                place, f"could be {point[place]:g} or {comma[place]:g}; set decimal to '.' or ','"
+            )
         return "."
-    if len(told) == 1:
-        return next(iter(told))
-    place = int(differs.argmax())
-    # Beside 669, a 2.342 may well be in the thousands.
-    beside_hundreds = (np.abs(point[~differs]) >= 100).any()
-    doubtful = name not in grid.stored and (told or grid.semicolons or beside_hundreds)
-    if doubtful or "," in grid.columns[name][place].as_py():
-        options = f"{point[place]:g} or {comma[place]:g}"
-        raise _refusal(grid, name, place, f"could be {options}; set decimal to '.' or ','")
-    return "."
 
+    def _holds_lists(self, name: str) -> bool:
+        text, told = (
+            self.text[name],
+            {self.request.decimal} if self.request.decimal else self.decimals,
+        )
+        if told == {"."} or any(level.count(",") > 1 or ", " in level for level in text.levels):
+            return True
+        if "," in told or self.grid.semicolons:
+            return False
+        place = int(
+            np.isin(text.codes, np.flatnonzero(["," in level for level in text.levels])).argmax()
+        )
+        raise _Problem(
+            place,
+            "could be a list of answers or a decimal. "
+            "List the column under categories, or set decimal to ','",
+        )
 
-def numeric_columns(grid: Grid, names: Iterable[str], decimal: str | None) -> dict[str, Floats]:
-    """Those of the columns in which at least half of the filled cells are numbers."""
-    readings = {name: read_numbers(grid.columns[name]) for name in names}
-    numeric = {name: each for name, each in readings.items() if each.mostly_numbers()}
-    # A number that a workbook stores as such says nothing of how its text cells are written.
-    seen = [each.best_decimals() for name, each in numeric.items() if name not in grid.stored]
-    told = {decimal} if decimal else {best.pop() for best in seen if len(best) == 1}
-
-    values = {}
-    for name, each in numeric.items():
-        chosen = _decimal(grid, name, each, set() if name in grid.stored and not decimal else told)
-        if (strays := each.strays(chosen)).any():
-            raise _refusal(grid, name, int(strays.argmax()), STRAY)
-        values[name] = each.by_decimal[chosen]
-        sizes = np.nan_to_num(np.abs(values[name]))
+    def _numbers(self, name: str) -> Quantity | Category:
+        readings = self.numeric[name]
+        if name in self.lists and self._holds_lists(name):
+            return self.text[name]
+        decimal = self._decimal(name, readings)
+        if (strays := readings.strays(decimal)).any():
+            if name in self.text and _are_labels(self.text[name], strays):
+                return self.text[name]
+            raise _Problem(int(strays.argmax()), STRAY.format("number"))
+        sizes = np.nan_to_num(np.abs(readings.by_decimal[decimal]))
         if sizes.any() and not SMALLEST <= sizes.max() <= LARGEST:
             problem = f"is its largest value, which must lie between {SMALLEST:g} and {LARGEST:g}"
-            raise _refusal(grid, name, int(sizes.argmax()), problem)
-    return values
+            raise _Problem(int(sizes.argmax()), problem)
+        return Quantity("number", readings.by_decimal[decimal])
+
+    def _order(self, text: Category) -> dates.Order | None:
+        own = dates.orders_shown(text.levels)
+        known = {self.request.dates} if self.request.dates and len(own) != 1 else own or self.orders
+        if len(known) == 1 or own:
+            return min(known)
+        if (swappable := np.array([*map(dates.could_swap, text.levels)])[text.codes]).any():
+            problem = "could have its day or its month first; set dates to day-first or month-first"
+            raise _Problem(int(swappable.argmax()), problem)
+        return None
+
+    def _moments_or_words(self, name: str) -> Quantity | Category:
+        text = self.text[name]
+        filled = np.array([level.lower() not in EMPTY_AMONG_NUMBERS for level in text.levels])
+        cells, counts = (
+            [*np.array(text.levels, dtype=object)[filled]],
+            np.bincount(text.codes)[filled],
+        )
+        by_level = np.full(len(filled), np.nan)
+        kind: Literal["date", "duration"]
+        if 2 * counts @ [
+            *map(dates.looks_like_a_date, cells)
+        ] > counts.sum() and not dates.are_seasons(cells):
+            kind, by_level[filled] = "date", dates.as_days(cells, self._order(text))
+            # A spreadsheet set to the other order turns the dates that it can, and leaves the rest.
+            year_last = np.array([bool(dates.YEAR_LAST.fullmatch(level)) for level in text.levels])
+            if not year_last[~np.isnan(by_level)].all():
+                by_level[year_last] = np.nan
+        elif 2 * counts @ [bool(dates.DURATION.fullmatch(cell)) for cell in cells] > counts.sum():
+            kind, by_level[filled] = "duration", dates.as_hours(cells)
+        else:
+            return text
+        if (strays := (filled & np.isnan(by_level))[text.codes]).any():
+            if _are_labels(text, strays):
+                return text
+            self._take_as_empty(name, strays, kind)
+        return Quantity(kind, by_level[text.codes])
+
+    def _take_as_empty(self, name: str, strays: Flags, kind: str) -> None:
+        """A word such as "ongoing" is. A cell in a rival form casts doubt on all the others."""
+        text, places = self.text[name], np.flatnonzero(strays)
+        for place in places.tolist():
+            cell = text.levels[text.codes[place]]
+            if dates.looks_like_a_date(cell) or dates.DURATION.fullmatch(cell):
+                raise _Problem(place, STRAY.format(kind))
+        self.grid.notes.append(
+            f"Cells of {name} that are no {kind} are taken as empty: {len(places):,}, "
+            f"such as {text.levels[text.codes[places[0]]]!r:.40} "
+            f"in row {self.grid.row_numbers[places[0]]}."
+        )
+
+    def read(self, name: str) -> Quantity | Category:
+        if name in self.text and UNCOMPUTED in (text := self.text[name]).levels:
+            place = int((text.codes == text.levels.index(UNCOMPUTED)).argmax())
+            raise _Problem(
+                place, "has no value yet. Open the workbook in a spreadsheet program and save it"
+            )
+        return self._numbers(name) if name in self.numeric else self._moments_or_words(name)
 
 
-def read_levels(cells: pa.ChunkedArray, empty: Container[str] = EMPTY) -> tuple[list[str], Ints]:
-    """The distinct values in order, and each cell's place among them, or -1 if it is empty."""
-    text = cells.cast(pa.string()).fill_null("")
-    levels = sorted(level for level in text.unique().to_pylist() if level.lower() not in empty)
-    places = pc.index_in(text, pa.array(levels, pa.string())).fill_null(-1)
-    return levels, places.to_numpy().astype(np.int64)
+def read_columns(
+    grid: Grid, names: Collection[str], declared: Collection[str], request: Request
+) -> dict[str, Quantity | Category]:
+    """`declared` are the columns to take as categories, whatever they hold."""
+    found: dict[str, Quantity | Category] = {}
+    for name in names:
+        stored = grid.stored_kinds.get(name)
+        if name in declared or stored == "category":
+            found[name] = read_category(grid.columns[name])
+        elif stored == "date" or stored == "duration":
+            found[name] = Quantity(stored, grid.columns[name].to_numpy())
+    reader, problems = _Reader(grid, [name for name in names if name not in found], request), []
+    for name in (name for name in names if name not in found):
+        try:
+            found[name] = reader.read(name)
+        except _Problem as problem:
+            place, cause = problem.args
+            cell = grid.columns[name][place].as_py()
+            problems.append(f"row {grid.row_numbers[place]}, column {name!r}: {cell!r:.60} {cause}")
+    if len(problems) > 1:
+        more = (
+            [f"and {len(problems) - MOST_PROBLEMS:,} more"] if len(problems) > MOST_PROBLEMS else []
+        )
+        heading = f"{len(problems):,} columns cannot be read:\n  "
+        raise Refusal(heading + ".\n  ".join(problems[:MOST_PROBLEMS] + more))
+    if problems:
+        raise Refusal(problems[0])
+    return found

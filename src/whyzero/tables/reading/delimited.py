@@ -1,8 +1,11 @@
 """Read CSV and TSV. Libraries guess the encoding and the delimiter."""
 
 import csv
+import re
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 import chardet
 import clevercsv
@@ -18,26 +21,24 @@ from whyzero.tables.reading.grid import (
 from whyzero.tables.request import MOST_BYTES, Request
 
 ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-32",
-    "cp1250",
-    "cp1251",
-    "cp1252",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp949",
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949"),
 ]
 DELIMITERS = [",", ";", "\t", "|"]
 DIALECT_SAMPLE = 300_000  # characters
 
 
+class _StrayQuote(Refusal):
+    pass
+
+
 def _encoding(path: Path) -> str:
     # Only the lines with accents or other scripts are evidence; rows of digits swamp a detector.
     with path.open("rb") as file:
-        telling = b"".join(islice((line for line in file if not line.isascii()), HEADER_SEARCH))
+        telling = file.read(4096)
+        if b"\0" not in telling:  # With NULs it is UTF-16 or UTF-32, which has no lines of bytes.
+            file.seek(0)
+            telling = b"".join(islice((line for line in file if not line.isascii()), HEADER_SEARCH))
     guess = chardet.detect(telling, include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if guess is None:
         raise Refusal("it is not text. Excel and Parquet files need their usual suffix")
@@ -52,8 +53,44 @@ def _delimiter(sample: list[str], target: str) -> str:
         for d in DELIMITERS
         if any(d in line and names_target(line.split(d), target) for line in lines)
     ]
+    header = next(csv.reader(sample[:1], delimiter=" "), [])
+    has_no_other = not {*re.sub(r'".*?"', "", "".join(sample[:1]))} & {*DELIMITERS}
+    if has_no_other and not likely and len(header) > 1 and names_target(header, target):
+        return " "
     dialect = clevercsv.Sniffer().sniff("".join(sample), delimiters=likely or DELIMITERS)
     return dialect.delimiter if dialect and dialect.delimiter else (likely or DELIMITERS)[0]
+
+
+def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
+    """Between two lone quotation marks, whole rows pass for one cell."""
+    middle, gaps = [line for line in cell.split("\n")[1:-1] if line], max(width - 1, 1)
+    return (
+        "\n" in cell
+        and cell.count(delimiter) >= gaps * (len(middle) + 1)
+        and all(line.count(delimiter) >= gaps for line in middle)
+        and (bool(middle) or cell[0] in (delimiter, "\n"))
+    )
+
+
+def _quoted_rows(file: TextIO, delimiter: str) -> Iterator[list[str]]:
+    rows, line = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True), 0
+    try:
+        for row in rows:
+            spans_lines = rows.line_num > line + 1
+            if spans_lines and any(_swallows_rows(cell, delimiter, len(row)) for cell in row):
+                raise csv.Error(f"it would make one cell of the lines up to {rows.line_num}")
+            line = rows.line_num
+            yield row
+    except csv.Error as error:
+        raise _StrayQuote(
+            f"a quotation mark in line {line + 1} is out of place ({error})"
+        ) from None
+
+
+def _plain_rows(file: TextIO) -> Iterator[list[str]]:
+    """Between tabs, a quotation mark may be only a character."""
+    for line in file:
+        yield [re.sub(r'^"(.*)"$', r"\1", cell) for cell in line.rstrip("\n").split("\t")]
 
 
 def _read(path: Path, encoding: str, request: Request) -> Grid:
@@ -62,14 +99,23 @@ def _read(path: Path, encoding: str, request: Request) -> Grid:
         if any("\0" in line for line in sample):
             raise Refusal("it holds NUL bytes, so it is not text or its encoding must be set")
         delimiter = request.delimiter or _delimiter(sample, request.target)
-        file.seek(0)
+        # After a comma, one cell too many may be an unquoted 1,5. R would quote the names.
+        may_name_rows = delimiter != "," or all(
+            line.startswith('"') for line in sample if line.strip()
+        )
         csv.field_size_limit(MOST_BYTES)
-        rows = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
-            return from_rows(rows, request.target, semicolons=delimiter == ";")
-        except csv.Error as error:
-            place = f"at or before line {rows.line_num}"
-            raise Refusal(f"a quotation mark {place} is out of place ({error})") from None
+            file.seek(0)
+            return from_rows(
+                _quoted_rows(file, delimiter), request.target, delimiter == ";", may_name_rows
+            )
+        except _StrayQuote:
+            file.seek(0)
+            widths = {line.count("\t") for line in file} - {0}
+            if delimiter != "\t" or len(widths) > 1:
+                raise
+            file.seek(0)
+            return from_rows(_plain_rows(file), request.target, may_name_rows=True)
 
 
 def read_delimited(path: Path, request: Request) -> Grid:

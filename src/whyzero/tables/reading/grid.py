@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,9 @@ from whyzero.tables.request import check_size
 
 HEADER_SEARCH = 100  # rows
 CELLS_AT_ONCE = 500_000
+UNCOMPUTED = "(a formula)"  # in place of a cell whose formula was never worked out
+StoredKind = Literal["category", "date", "duration", "nested"]
+ROW_NAMES = "(row names)"
 MARKED = re.compile(r"\d[.,]\d")
 
 
@@ -33,6 +37,8 @@ class Grid:
     semicolons: bool = False  # as delimiters, which hints at decimal commas
     stored: frozenset[str] = frozenset()  # columns whose decimal marks are all in a StoredNumber
     notes: list[str] = field(default_factory=list)  # what the reader should know of the file
+    stored_kinds: dict[str, StoredKind] = field(default_factory=dict)  # as the file declares them
+    index: set[str] = field(default_factory=set)  # columns that the file marks as its row labels
 
     def only(self, rows: Flags) -> "Grid":
         """Columns are swapped one by one, so that a large table is never held twice."""
@@ -41,8 +47,14 @@ class Grid:
         return replace(self, row_numbers=self.row_numbers[rows])
 
 
+def tidy_cells(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """With no space round them, and one spelling of each accent."""
+    return pc.utf8_trim_whitespace(pc.utf8_normalize(cells, "NFC"))
+
+
 def tidy(name: str) -> str:
-    return " ".join(name.replace("\ufeff", "").replace("\u200b", "").split())
+    visible = name.replace("\ufeff", "").replace("\u200b", "")
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def loose(name: str) -> str:
@@ -114,11 +126,22 @@ def _body(
         yield number, row if len(row) == width else (row + [""] * width)[:width]
 
 
-def from_rows(rows: Iterator[list[str]], target: str, semicolons: bool = False) -> Grid:
+def _has_row_names(header: list[str], below: list[list[str]]) -> bool:
+    """R's write.table gives each row a name, and the header no cell for it."""
+    rows = [row for row in below if row]
+    one_longer = all(len(row) == len(header) + 1 for row in rows) and any(row[-1] for row in rows)
+    return one_longer and len({row[0] for row in rows}) == len(rows)
+
+
+def from_rows(
+    rows: Iterator[list[str]], target: str, semicolons: bool = False, may_name_rows: bool = False
+) -> Grid:
     """Skips a title above the header, empty rows, a repeated header and empty unnamed columns."""
     top = [*islice(rows, HEADER_SEARCH)]
     place = _header_place(top, target)
-    header, names = top[place], column_names(top[place])
+    named_rows = may_name_rows and _has_row_names(top[place], top[place + 1 :])
+    header = [ROW_NAMES, *top[place]] if named_rows else top[place]
+    names = column_names(header)
     find_name(target, names)
     body = _body(enumerate(chain(top[place + 1 :], rows), place + 2), header)
     chunks: list[list[pa.Array]] = [[] for _ in names]
@@ -129,7 +152,7 @@ def from_rows(rows: Iterator[list[str]], target: str, semicolons: bool = False) 
         check_size(len(numbers), _filled(header) - 1)
         by_column = zip(*(row for _, row in batch), strict=True)
         for name, column, cells in zip(names, chunks, by_column, strict=True):
-            column.append(pc.utf8_trim_whitespace(pa.array(cells, pa.string())))
+            column.append(tidy_cells(pa.array(cells, pa.string())))
             if StoredNumber in map(type, cells):
                 stored.add(name)
                 if any(type(cell) is str and MARKED.search(cell) for cell in cells):
@@ -142,6 +165,12 @@ def from_rows(rows: Iterator[list[str]], target: str, semicolons: bool = False) 
         if not tidy(cell) and not pc.any(pc.not_equal(columns[name], "")).as_py():
             del columns[name]
     notes = [f"The header is row {place + 1}; the rows above it are skipped."] if place else []
+    index = {ROW_NAMES} if named_rows else set()
     return Grid(
-        columns, np.array(numbers, dtype=np.int64), semicolons, frozenset(stored - mixed), notes
+        columns,
+        np.array(numbers, dtype=np.int64),
+        semicolons,
+        frozenset(stored - mixed),
+        notes,
+        index=index,
     )

@@ -20,6 +20,7 @@ EMPTY_AMONG_NUMBERS = (*EMPTY, "none", "-", "–", "—", "--", "?", ".", "n.a."
 CURRENCY = re.compile(r"(?:US|R)?[$€£¥₹₩₽元]|\b(?:USD|EUR|GBP|CHF|CNY|RMB|JPY)\b")
 UNIT = re.compile(r"(?<=\d) ?(%|°\w?|[^\W\d][^\s\d]*[23]?)$")
 SIGNED = re.compile(r"\((?P<owed>[^()]+)\)|(?P<trailing>[^-]+)-")
+MOST_LABELS = 30
 THREE_DECIMALS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
 
 
@@ -54,6 +55,8 @@ def _parse(text: str, decimal: str) -> float:
 
 def _parse_all(cells: list[str], counts: Ints) -> dict[str, Floats]:
     """A unit belongs to the whole column: a number with another one is no number of that column."""
+    if len(cells) <= MOST_LABELS and all(re.fullmatch(r"(\d+-)?", cell) for cell in cells):
+        return {d: np.full(len(cells), np.nan) for d in PATTERNS}  # classes, such as 50- and 55-
     texts, units = zip(*map(_split_unit, cells), strict=True)
     readings = {d: np.array([_parse(text, d) for text in texts]) for d in PATTERNS}
     uses: Counter[str] = Counter()

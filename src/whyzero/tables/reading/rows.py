@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from whyzero.arrays import Flags, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.reading.columns import read_levels
+from whyzero.tables.reading.columns import read_category
 from whyzero.tables.reading.grid import Grid
 from whyzero.tables.reading.numbers import Readings, read_numbers
 from whyzero.tables.request import OUTER_FOLDS
@@ -76,8 +76,9 @@ def rows_to_keep(grid: Grid, target: str) -> Flags:
 
 
 def read_groups(cells: pa.ChunkedArray, name: str, row_numbers: Ints) -> Ints:
-    places = read_levels(cells)[1]
-    if (places < 0).any():
+    groups = read_category(cells)
+    places = groups.codes
+    if groups.levels[0] == "":
         raise Refusal(f"row {row_numbers[places.argmin()]}, column {name!r}: the group is empty")
     # Numbered by first appearance, so that the spelling of the labels cannot matter.
     return np.unique(np.unique(places, return_index=True)[1][places], return_inverse=True)[1]

@@ -1,0 +1,49 @@
+"""Tables whose truth is known. Each gives the table and the columns whose verdict is counted."""
+
+import numpy as np
+import pandas as pd
+
+
+def many_levels(rng, effect):
+    """100 to 600 rows, with 4 to 15 for each level. Half the tables have a few common levels."""
+    rows = int(rng.integers(100, 601))
+    count = max(11, rows // int(rng.integers(4, 16)))
+    shares = 1 / np.arange(1, count + 1) if rng.random() < 0.5 else np.ones(count)
+    codes = rng.choice(count, rows, p=shares / shares.sum())
+    table = pd.DataFrame(rng.standard_normal((rows, 3))).add_prefix("x")
+    noise = rng.standard_normal(rows) if rng.random() < 0.5 else rng.exponential(size=rows)
+    y = table.x0 + 0.5 * table.x1 + effect * rng.standard_normal(count)[codes] + noise
+    return table.assign(clerk=[f"c{code}" for code in codes], y=y), ["clerk"]
+
+
+def walks(rng, effect, rows=300):
+    """Eight random walks, and a ninth as the target, to which the first may be added."""
+    steps = rng.standard_normal((rows, 9)).cumsum(axis=0)
+    table = pd.DataFrame(steps[:, :8]).add_prefix("walk")
+    counted = ["walk0"] if effect else [*table]
+    dates = pd.date_range("2020-01-01", periods=rows)
+    return table.assign(date=dates, y=steps[:, 8] + effect * steps[:, 0]), counted
+
+
+def panel(rng, effect):
+    """Eight shops with 40 days of walks each, in no order."""
+    shops = [walks(rng, effect, 40) for _ in range(8)]
+    table = pd.concat(each.assign(shop=f"shop {i}") for i, (each, _) in enumerate(shops))
+    return table.sample(frac=1, random_state=rng), shops[0][1]
+
+
+def wild_cell(rng, effect):
+    """One cell of x0 is 10 to 10,000 deviations out. The verdict that counts is that of x1."""
+    rows = int(rng.integers(50, 301))
+    table = pd.DataFrame(rng.standard_normal((rows, 4))).add_prefix("x")
+    table["y"] = 2 * table.x0 + effect * table.x1 + rng.standard_normal(rows)
+    table.loc[rng.integers(rows), "x0"] = 10 ** rng.uniform(1, 4)
+    return table, ["x1"]
+
+
+KINDS = {
+    "a column of many levels": many_levels,
+    "eight random walks": walks,
+    "walks in eight shops": panel,
+    "a column beside a wild cell": wild_cell,
+}

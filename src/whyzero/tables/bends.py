@@ -1,0 +1,34 @@
+"""Columns of a few whole numbers, such as months, whose effect is clearly no straight line."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from whyzero.arrays import Floats
+from whyzero.tables.design import Design
+from whyzero.tables.evidence import chance_of, explained
+
+MOST_VALUES = 31
+MOST_CHANCE, LEAST_SHARE = 1e-4, 0.05  # The share is of what the model leaves unexplained.
+MOST_ROWS = 20_000
+
+
+def bent_columns(
+    design: Design, left_over: Floats, as_fitted: Callable[[Floats], Floats]
+) -> Iterator[str]:
+    """`as_fitted` takes columns of `design` to the rows that `left_over` belongs to."""
+    sample = slice(None, None, -(-len(left_over) // MOST_ROWS))
+    for column in (column for column in design.columns if column.kind == "number" and column.terms):
+        cells = design.matrix[:, column.terms[column.name]]
+        if np.nan_to_num(cells % 1).any():
+            continue
+        values = np.unique(cells[~np.isnan(cells)])
+        if not 3 <= len(values) <= MOST_VALUES:
+            continue
+        terms = as_fitted(np.column_stack([cells, cells[:, None] == values]))[sample]
+        known = ~np.isnan(terms[:, 0])
+        straight, _ = explained(terms[known, :1], left_over[sample][known])
+        bent, rank = explained(terms[known], left_over[sample][known])
+        gain = (bent - straight) / (1 - straight) if straight < 1 else 0.0
+        if gain >= LEAST_SHARE and chance_of(gain, rank - 1, known.sum() - 1) < MOST_CHANCE:
+            yield column.name

@@ -1,0 +1,39 @@
+"""Whether a set of terms explains more of what is left over than chance would."""
+
+import numpy as np
+from scipy.special import betainc, ndtri
+
+from whyzero.arrays import Floats
+
+
+def normal_scores(values: Floats) -> Floats:
+    """Ranks, spread like a normal sample, so that skew does not make rare levels stand out."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ranks = (counts.cumsum() - counts / 2)[places]
+    return np.asarray(ndtri(ranks / len(values)))
+
+
+def explained(terms: Floats, values: Floats) -> tuple[float, int]:
+    """The share of their variance that least squares on the terms explains, and the terms' rank."""
+    terms, values = terms - terms.mean(axis=0), values - values.mean()
+    slopes, _, rank, _ = np.linalg.lstsq(terms.T @ terms, values @ terms, rcond=1e-10)
+    return (
+        min(float(values @ terms @ slopes / (values @ values)), 1.0) if values.any() else 0.0
+    ), int(rank)
+
+
+def chance_of(share: float, rank: int, rows: int) -> float:
+    """That so many unrelated terms explain at least this share: the F test."""
+    return (
+        float(betainc((rows - 1 - rank) / 2, rank / 2, 1 - share)) if 0 < rank < rows - 1 else 1.0
+    )
+
+
+def chance_of_column(terms: Floats, left_over: Floats) -> float:
+    """A category may matter through one level or through many, so both are tried, and paid for."""
+    if terms.shape[1] == 1:
+        return chance_of(*explained(terms, left_over), len(left_over))
+    scores = normal_scores(left_over)
+    best = max(explained(term[:, None], scores)[0] for term in terms.T)
+    by_one = terms.shape[1] * chance_of(best, 1, len(scores))
+    return 2 * min(by_one, chance_of(*explained(terms, scores), len(scores)))

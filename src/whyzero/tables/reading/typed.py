@@ -1,0 +1,68 @@
+"""Read Parquet. What a column is stored as is what it is."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from whyzero.tables.reading.grid import Grid, StoredKind, column_names, tidy_cells
+from whyzero.tables.request import check_size
+
+SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+
+
+def _seconds(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_date(column.type):
+        column = column.cast(pa.timestamp("s"))
+    ticks = column.cast(pa.int32() if pa.types.is_time32(column.type) else pa.int64())
+    return pc.multiply(ticks.cast(pa.float64(), safe=False), SECONDS[column.type.unit])
+
+
+def _typed(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.ChunkedArray, StoredKind | None]:
+    kind, types = column.type, pa.types
+    if types.is_dictionary(kind):
+        kind, is_category = kind.value_type, True
+    if types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind):
+        return pa.chunked_array([[""] * len(column)], pa.string()), "nested"
+    if not is_category:
+        if types.is_date(kind) or types.is_timestamp(kind):
+            return pc.divide(_seconds(column), 86_400.0), "date"
+        if types.is_duration(kind) or types.is_time(kind):
+            return pc.divide(_seconds(column), 3600.0), "duration"
+        if types.is_floating(kind) or types.is_decimal(kind):
+            return column.cast(pa.float64(), safe=False), None
+    # Whole numbers too, since a long key does not fit a float.
+    text = column.cast(kind).cast(pa.string())
+    text = pc.utf8_capitalize(text) if types.is_boolean(kind) else text
+    return tidy_cells(text.fill_null("")), "category" if is_category else None
+
+
+def from_arrow(table: pa.Table) -> Grid:
+    by_pandas = table.schema.pandas_metadata or {}
+    categories = {
+        each["field_name"]
+        for each in by_pandas.get("columns", ())
+        if each["pandas_type"] == "categorical"
+    }
+    grid = Grid({}, np.arange(1, len(table) + 1))
+    for given, name, column in zip(
+        table.column_names, column_names(table.column_names), table.columns, strict=True
+    ):
+        is_index = given in by_pandas.get("index_columns", ())
+        cells, kind = _typed(column, given in categories)
+        if is_index and given.startswith("__index_level_") and kind != "date":
+            continue  # pandas' own row labels
+        grid.columns[name] = cells
+        if kind:
+            grid.stored_kinds[name] = kind
+        if is_index:
+            grid.index.add(name)
+    return grid
+
+
+def read_parquet(path: Path) -> Grid:
+    file = pq.ParquetFile(path, page_checksum_verification=True)
+    check_size(file.metadata.num_rows, len(file.schema_arrow) - 1)
+    return from_arrow(file.read())

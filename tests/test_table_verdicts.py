@@ -1,0 +1,155 @@
+"""Verdicts on tables that invite a wrong one, and what is said beside them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from reference import DATA, ROOT
+from simulated_tables import KINDS, panel, walks
+from verdicts import times_kept
+
+from whyzero.tables.analysis import Analysis
+from whyzero.tables.design import read_design
+from whyzero.tables.page import terminal_lines
+from whyzero.tables.request import Request
+from whyzero.tables.resampling import folds, halves
+from whyzero.tables.validation import Method
+
+
+def analyse(path, **options):
+    return Analysis(read_design(Request(str(path), "y", **options), 5), Method(5, 5, None), 1)
+
+
+def kept(analysis):
+    return {row["feature"] for row in analysis.features if row["verdict"] == "kept"}
+
+
+@pytest.fixture
+def of(tmp_path):
+    def analysis(table, **options):
+        table.to_csv(tmp_path / "t.csv", index=False)
+        return analyse(tmp_path / "t.csv", **options)
+
+    return analysis
+
+
+@pytest.fixture
+def said(tmp_path):
+    def text(analysis):
+        analysis.write(tmp_path / "tables/t")
+        return "\n".join(terminal_lines(ROOT / "report", tmp_path, "t"))
+
+    return text
+
+
+def normal(rows, names, seed=0):
+    return pd.DataFrame(np.random.default_rng(seed).normal(size=(rows, len(names))), columns=names)
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    {
+        "many_levels.csv": {"x1", "x2"},
+        "na_level.csv": {"region", "spend"},
+        "time_order.csv": set(),
+        "one_outlier.csv": {"x1", "x2"},
+        "grid_edge.csv": {"big", "small"},
+        "sum_of_columns.csv": {"walk_in", "booked"},
+        "excel_duration.xlsx": {"run_time", "load"},
+        "labels_with_digits.csv": {"kind", "x"},
+        "two_spellings.csv": {"town", "x"},
+        "r_row_names.csv": {"dose"},
+    }.items(),
+)
+def test_what_is_kept(name, right):
+    assert kept(analyse(DATA / "misread" / name)) == right
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_chance_is_seldom_kept_and_an_effect_mostly_is(kind):
+    """A small sample of `benchmarks/run.py verdicts`. Rates of 2% and 90% pass 99 times in 100."""
+    assert times_kept(kind, 0, tables=20, seed=1) <= 2
+    assert times_kept(kind, 1, tables=20, seed=1) >= 15
+
+
+def test_noise_is_not_kept_where_alpha_is_tiny(of):
+    """Two near copies whose difference matters need a weak penalty, which lets everything in."""
+    noise = [f"noise{i}" for i in range(6)]
+    table = normal(300, ["a", "gap", "error", *noise])
+    table = table.assign(b=table.a + 1e-3 * table.gap, y=table.gap + 0.3 * table.pop("error"))
+    analysis = of(table.drop(columns="gap"))
+    assert not kept(analysis) & {*noise}
+    assert "chance" in {row["likely_cause"] for row in analysis.features}
+
+
+def test_the_levels_that_matter_have_their_direction(of):
+    table = normal(600, ["x", "y"]).assign(shop=[f"s{i % 30}" for i in range(600)])
+    table["y"] += 3.0 * (table.shop == "s4") - 3.0 * (table.shop == "s9")
+    levels = pd.DataFrame(of(table).tables()["levels"].rows).query("used_share > 0.9")
+    assert dict(zip(levels.level, np.sign(levels.l1), strict=True)) == {"s4": 1, "s9": -1}
+
+
+def test_thousands_of_levels_give_a_hundred_terms(of):
+    table = normal(10_000, ["x", "y"])
+    table["y"] += table.x
+    analysis = of(table.assign(c=[f"c{i % 2000}" for i in range(10_000)]))
+    assert (analysis.design.matrix.shape[1], kept(analysis)) == (102, {"x"})
+
+
+def test_a_series_is_tested_forwards_and_halved_in_blocks(of):
+    rng = np.random.default_rng(0)
+    design = of(walks(rng, 1)[0].sample(frac=1, random_state=rng)).design
+    for training, testing in folds(design, np.arange(len(design.target)), 5, rng):
+        assert design.times[training].max() < design.times[testing].min()
+    assert all(np.count_nonzero(np.diff(half) > 1) <= 6 for half in halves(design, 5, rng))
+
+
+def test_with_groups_a_series_is_tested_on_later_rows_of_other_groups(of):
+    rng = np.random.default_rng(0)
+    analysis = of(panel(rng, 1)[0], group="shop")
+    design = analysis.design
+    assert (analysis.summary()["series"]["within"], kept(analysis)) == ("shop", {"walk0"})
+    for training, testing in folds(design, np.arange(len(design.target)), 5, rng):
+        assert design.times[training].max() < design.times[testing].min()
+        assert not {*design.groups[training]} & {*design.groups[testing]}
+
+
+def test_a_series_with_no_date_is_pointed_to_time(of, said):
+    table = pd.read_csv(DATA / "misread/time_order.csv").drop(columns="date")
+    assert "--time" in said(of(table))
+    assert kept(of(table, time="rows")) == kept(of(table.assign(t=table.index), time="t")) == set()
+
+
+def test_dates_and_sorting_alone_make_no_series(of):
+    table = normal(200, ["x", "y"]).sort_values("y")
+    dates = np.random.default_rng(1).choice(["2020-01-01", "2020-02-01", "2020-03-01"], 200)
+    assert of(table.assign(day=dates)).summary()["serial_correlation"] == 0
+
+
+def test_a_wild_cell_is_named_and_can_be_kept(said):
+    path = DATA / "misread/one_outlier.csv"
+    assert "Row 42, column x1: 9999 lies far outside" in said(analyse(path))
+    assert analyse(path, outliers="keep").design.matrix.max() == 9999
+
+
+def test_a_sum_is_said_first(of, said):
+    assert said(analyse(DATA / "misread/sum_of_columns.csv")).startswith("y = walk_in + booked.")
+    table = 100 * normal(80, ["a", "b", "c"])
+    rounded = table.assign(y=table.a - table.b).round(1)
+    assert said(of(rounded)).startswith("y = a − b, but for rounding.")
+    assert said(of(table.assign(y=table.a + table.b + 0.2 * table.pop("c")))).startswith("t.csv")
+
+
+def test_readings_reasons_and_accuracy_are_shown(of, said):
+    table = normal(400, ["x", "twin", "noise", "y"]).assign(month=np.arange(400) * 7 % 12 + 1)
+    table["twin"] += table.x
+    table["y"] += 3 * table.x + 2 * np.cos((table.month - 6.5) * np.pi / 6)
+    table.loc[:2, "noise"] = np.nan
+    analysis = of(table)
+    text, held_out = said(analysis), next(iter(analysis.tables()["held_out"].rows))
+    assert f"held-out R² = {held_out['explained']:.3g}" in text
+    assert f"misses by {held_out['error'] ** 0.5:.3g}," in text
+    assert "likely covered by x" in text.split(" twin (")[1].splitlines()[0]
+    noise = text.split(" noise (")[1].splitlines()[0]
+    assert "the mean fills 3 empty cells" in noise and "likely too weak" in noise
+    assert "The effect of month is clearly no straight line" in text
+    assert "month (category with 12 levels" in said(of(table, categories=("month",)))

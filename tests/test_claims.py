@@ -65,7 +65,7 @@ WRONG = {
         {"rate": lambda budget, half_width: (half_width - budget) ** 2 / half_width**2},
         {"quadrature": lambda scenario, budget: 0.98 * plane_l1_rate(scenario, budget)},
     ],
-    "scale-not-correlation": [
+    "unequal-scales": [
         {
             "rate": lambda ratio, budget, half_width: unequal_scales_rate(
                 1 - ratio, budget, half_width

@@ -108,6 +108,11 @@ def test_degenerate_scenarios(text, l1, l2):
 def test_reference_values():
     isotropic = Scenario("", constant(1), constant(1), constant(0), square(10), 0)
     assert penalised_l1_rate(isotropic, 4) == pytest.approx(0.36)
+    equal = replace(isotropic, a=uniform(0, 10), b=uniform(0, 10), c=uniform(-2, 2))
+    # Each from 10⁷ independent draws, whose standard error is about 1e-4.
+    assert [penalised_l1_rate(equal, alpha) for alpha in (1, 2, 4)] == pytest.approx(
+        [0.0608, 0.1069, 0.1838], abs=4e-4
+    )
     assert plane_l1_rate(replace(isotropic, b=uniform(0.1, 0.1001)), 2) == pytest.approx(
         0.798, abs=1e-4
     )
@@ -195,6 +200,17 @@ def test_the_report_says_what_its_tables_hold_for_odd_scenarios(tmp_path):
     assert "further sheets: 2." in text
     assert (tmp_path / "results/figures/budget-sweep-2.svg").exists()
     assert load((tmp_path / "results/settings.yaml").read_text()) == load(str(config))
+
+
+def test_a_tiny_run_concludes_nothing(tmp_path):
+    sweep = {"budgets": [], "grid_points": [], "alphas": []}
+    family = {"name": "weak-feature", "sizes": [2], "trials": 1}
+    config = {"plane": {"trials": 3, "sweep": sweep}, "dimensions": {"families": [family]}}
+    Workflow(tmp_path).run({"studies": ["plane", "dimensions"], **config})
+    text, _ = words_of(tmp_path / "results/report.html")
+    assert "too few to tell" in text
+    for wrong in ("figures reproduce on", "published figures reproduce.", "99% of L1 optima"):
+        assert wrong not in text
 
 
 def test_the_default_scenarios_are_told_fairly(quick):

@@ -29,7 +29,7 @@ priors: Laplace and Gaussian priors with their posteriors. The Laplace posterior
 recovery: Maps of how often the smallest-L1 and the smallest-L2 solution recover a sparse vector, with
   the theoretical curve.
 scales: The L1 zero rate against the ratio of the two curvatures, where it rises to a ceiling, and against
-  correlation, where it is level.
+  correlation, where it is level only for equal curvatures.
 scatter: Scatter plots of loss centres for L1 and L2, coloured by whether the optimum has a zero, a near
   miss or neither.
 shrinkage: The path of the L2 optimum over the contours of a loss, and the share kept of its flat and

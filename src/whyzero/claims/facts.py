@@ -47,6 +47,8 @@ class ClaimsFacts:
         SimpleNamespace
     ]  # the plain loss, the correlated one, and the one of unequal scales
     scales: SimpleNamespace  # the first point of the sweeps, with their settings
+    unequal_correlated: SimpleNamespace  # the last point of the sweep with both
+    unequal_uncorrelated: float  # its rate with no correlation
     adam: Adam
     largest_flow_ratio: float
 
@@ -89,6 +91,7 @@ def facts(settings: Settings, results: Path) -> ClaimsFacts:
         for claim, checks in table("checks").groups("claim").items()
     }
     errors = table("generalisation")
+    both = table("scales").where(varied="both")
     return ClaimsFacts(
         claims=claims,
         observation=table("priors").observation[0],
@@ -96,6 +99,8 @@ def facts(settings: Settings, results: Path) -> ClaimsFacts:
         dense=_errors(errors.where(truth="dense")),
         cones=[*table("cones")],
         scales=table("scales").first(),
+        unequal_correlated=both[-1:].first(),
+        unequal_uncorrelated=both.predicted[abs(both.value).argmin()],
         adam=_adam(table("adam_runs")),
         largest_flow_ratio=table("early_stopping").ratio.max(),
     )

@@ -128,9 +128,11 @@ def cones(budget: float = 2.0, half_width: float = 10.0) -> Iterator[Row]:
 def scales(seed: int, budget: float = 2.0, half_width: float = 10.0) -> Iterator[Row]:
     """Theory at every point, and exact solves at every fifth."""
     rng, ceiling = stream(seed, "scales"), unequal_scales_rate(0, budget, half_width)
+    correlations, half = np.linspace(-0.9, 0.9, 31), np.sqrt(0.5)
     sweeps = {
         "ratio": [(r, np.diag([1, r])) for r in np.geomspace(1, 0.001, 46)],
-        "correlation": [(r, np.array([[1, r], [r, 1]])) for r in np.linspace(-0.9, 0.9, 31)],
+        "correlation": [(r, np.array([[1, r], [r, 1]])) for r in correlations],
+        "both": [(r, np.array([[1, r * half], [r * half, 0.5]])) for r in correlations],
     }
     for varied, points in sweeps.items():
         for place, (value, hessian) in enumerate(points):

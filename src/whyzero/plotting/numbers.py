@@ -7,6 +7,8 @@ SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def per_cent(share: float, decimals: int = 1) -> str:
     """Never shows a share between 0 and 1 as either of them."""
+    if math.isnan(share):
+        return "–"
     if 0 < share < 10 ** -(decimals + 2):
         decimals = math.ceil(-math.log10(share)) - 1
     elif 0 < 1 - share < 10 ** -(decimals + 2):

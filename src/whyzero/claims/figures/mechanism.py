@@ -33,21 +33,20 @@ def cones(cones: Table) -> Figure:
 
 def scales(scales: Table) -> Figure:
     figure, both = panels(height=3.3, sharey=True)
-    for axes, (varied, rows) in zip(both, scales.groups("varied").items(), strict=True):
+    left, right = both
+    for axes, rows in zip((left, right, right), scales.groups("varied").values(), strict=True):
         axes.plot(rows.value, rows.predicted, color=INK, linewidth=1.2, label="theory")
         ran = rows[rows.trials > 0]
         axes.plot(ran.value, ran.rate, "o", color=COLOUR[L1.name], label="exact solves")
-        axes.axhline(
-            rows.ceiling[0], color=GREY, linestyle=":", label="ceiling without correlation"
-        )
-        if varied == "ratio":
-            axes.set(
-                xscale="log", xlim=(1.2, 0.8 * rows.value.min()), title="Unequal scales, $c$ = 0"
-            )
-            axes.set_xlabel("smaller curvature ÷ larger")
-            plain_log(axes.xaxis)
-        else:
-            axes.set(xlabel="correlation", title="Correlation, $a$ = $b$")
+    for axes in both:
+        ceiling = scales.ceiling[0]
+        axes.axhline(ceiling, color=GREY, linestyle=":", label="ceiling without correlation")
+    for varied, text in (("correlation", "$b = a$"), ("both", "$b = a/2$")):
+        right.text(0, scales.where(varied=varied).predicted.min() + 0.012, text, ha="center")
+    left.set(xscale="log", xlim=(1.2, 0.8 * scales.where(varied="ratio").value.min()))
+    left.set(xlabel="smaller curvature ÷ larger", title="Unequal scales, $c$ = 0")
+    right.set(xlabel="correlation", title="Correlation")
+    plain_log(left.xaxis)
     both[0].set(ylabel="L1 optima with a zero", ylim=(0.6, 0.85))
     per_cent(both[0].yaxis)
     legend_below(figure)

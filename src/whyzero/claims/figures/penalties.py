@@ -110,7 +110,7 @@ def priors(priors: Table) -> Figure:
             mean, 0, np.interp(mean, rows.w, rows.posterior), INK, "dashed", label="posterior mean"
         )
         axes.text(1.1, 0.55, f"mode {mode:.3g}\nmean {mean:.3g}")
-        axes.set(xlabel="$w$", title=name, ylim=(0, 0.75))
+        axes.set(xlabel="one weight", title=name, ylim=(0, 0.75))
     both[0].set_ylabel("density")
     legend_below(figure, 4)
     return figure

@@ -90,7 +90,7 @@ def _family(family: FamilySettings, tables: dict[str, Table]) -> FamilyFacts:
 
 
 def _nearly_all_from(l1: Table) -> int | None:
-    last_short = l1.dimension[l1.any_zero_rate < NEARLY_ALL].max(initial=0)
+    last_short = l1.dimension[l1.any_zero_low < NEARLY_ALL].max(initial=0)
     return min(l1.dimension[l1.dimension > last_short].tolist(), default=None)
 
 

@@ -11,6 +11,7 @@ from whyzero.solvers import L2
 from whyzero.studies.plane.findings import SMALL_DIST, Findings, findings
 from whyzero.studies.plane.measure import NEAR_MISSES
 from whyzero.studies.plane.plan import SCENARIOS_IN_A_FIGURE
+from whyzero.studies.plane.published import TRIALS as PUBLISHED_TRIALS
 from whyzero.studies.plane.settings import PlaneSettings
 
 TABLES = (
@@ -26,6 +27,7 @@ TABLES = (
     "alpha_sweep",
 )
 MOST_IN_THE_ANSWER = 3
+MANY = 0.1  # of the trials
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ class PlaneFacts:
     real_l2_zeros: list[Findings]
     rounded_l2_zeros: int
     l2_bound: float | None  # from simulation alone, where it saw no zero
-    most_false_zeros: Findings | None  # of L2, on the grid; None if the grid adds none
+    fading: Findings | None  # the one with the most false zeros of L2 that a finer grid removes
+    lasting: list[Findings]  # those with many that even the finest grid counts
+    is_long_enough: bool  # to test a published figure
     grid_ends: tuple[int, int]
     near_miss_dist: float
     l2_misses_more: list[Findings]
@@ -89,8 +93,8 @@ def facts(settings: Settings, results: Path) -> PlaneFacts:
     in_the_post = [each for each in found if each.published and not each.published_by_parr]
     l2_zeros = sum(each.exact.l2.zeros for each in found)
     real = [each for each in found if each.l2_zeros_are_real]
-    worst = max(found, key=lambda each: each.grid.l2 - each.exact.l2.rate)
     grids = tables["grid_refinement"].grid_points
+    fading = [each for each in found if each.l2_fades]
     drawn = found[:SCENARIOS_IN_A_FIGURE]
     counted = tables["zero_rates"].where(penalty=L2.name).zeros.any()
     return PlaneFacts(
@@ -110,7 +114,13 @@ def facts(settings: Settings, results: Path) -> PlaneFacts:
         real_l2_zeros=real,
         rounded_l2_zeros=l2_zeros - sum(each.exact.l2.zeros for each in real),
         l2_bound=None if l2_zeros else found[0].exact.l2.high,
-        most_false_zeros=worst if worst.grid.l2 > worst.exact.l2.rate else None,
+        fading=max(fading, key=lambda each: each.grid.l2 - each.exact.l2.rate, default=None),
+        lasting=[
+            each
+            for each in found
+            if each.refinement.l2[1] - each.exact.l2.high > MANY and not each.l2_fades
+        ],
+        is_long_enough=own.trials >= PUBLISHED_TRIALS,
         grid_ends=(grids.min(), grids.max()),
         near_miss_dist=NEAR_MISSES[-1] * own.budget**2,
         l2_misses_more=[each for each in found if each.l2_misses_more],

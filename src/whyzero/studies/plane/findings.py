@@ -54,6 +54,18 @@ class Findings:
         return all(values.is_constant for values in self.scenario.centre)
 
     @property
+    def near_among_non_zeros(self) -> Pair[float]:
+        """L2 has more non-zeros that could be near misses, which this allows for."""
+        shares = zip(self.near_misses, self.grid, strict=True)
+        return Pair(*(near / (1 - zeros) if zeros < 1 else np.nan for near, zeros in shares))
+
+    @property
+    def l2_fades(self) -> bool:
+        """Whether the finest grid counts under half of the near-zeros that the coarsest does."""
+        coarse, fine = (rate - self.exact.l2.rate for rate in self.refinement.l2)
+        return bool(coarse > 0 and fine < coarse / 2)
+
+    @property
     def l2_misses_more(self) -> bool:
         l1, l2 = (wilson(share, self.exact.l1.trials) for share in self.near_misses)
         return l2[0] > l1[1]
@@ -79,7 +91,10 @@ def _bands(points: Table, budget: float) -> tuple[float | None, bool]:
     w_is_steep = missed.a > missed.b
     unlike = np.maximum(missed.a, missed.b) >= UNLIKE * np.minimum(missed.a, missed.b)
     in_band = np.abs(np.where(w_is_steep, missed.w0, missed.h0)) < budget
-    explains = in_band.mean() >= MOST and unlike.mean() >= MOST and not missed.c.any()
+    # Where most centres are in the band anyway, it shows nothing.
+    every = points.where(penalty=L1.name)
+    is_narrow = np.mean(np.abs(np.where(every.a > every.b, every.w0, every.h0)) < budget) <= 0.5
+    explains = is_narrow and in_band.mean() >= MOST and unlike.mean() >= MOST and not missed.c.any()
     return (in_band.mean() if explains else None), bool(0.1 < w_is_steep.mean() < 0.9)
 
 

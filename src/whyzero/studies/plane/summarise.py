@@ -14,7 +14,7 @@ from whyzero.pipeline.tally import Tally, log_bin_tops, rate_columns
 from whyzero.scenarios.scenario import PlaneSource, Scenario
 from whyzero.solvers import COMPARED, L1, Penalty
 from whyzero.studies.plane.measure import METHODS, NEAR_MISSES, Penalised, Points, Refinement
-from whyzero.studies.plane.theory import POINTS, penalised_l1_rate
+from whyzero.studies.plane.theory import penalised_l1_rate
 
 ALPHA_COLUMNS = (
     "scenario",
@@ -83,9 +83,7 @@ def _by_alpha(part: _Part, alphas: tuple[float, ...], tally: Tally) -> list[Row]
             **_label(part),
             "alpha": alpha,
             **rate_columns(zeros, part.trials),
-            "predicted": round(penalised_l1_rate(scenario, alpha, POINTS // 4), 4)
-            if has_theory
-            else math.nan,
+            "predicted": round(penalised_l1_rate(scenario, alpha), 4) if has_theory else math.nan,
         }
         for alpha, zeros in zip(alphas, tally["zeros"].tolist(), strict=True)
     ]

@@ -36,14 +36,21 @@ def _mass(values: Distribution, low: ArrayLike, high: ArrayLike) -> Floats:
     return values.between(np.nextafter(low, np.inf), np.nextafter(high, -np.inf))
 
 
-def _rule(scenario: Scenario, count: int, points: int) -> tuple[Floats, Floats]:
-    """Nodes and weights over the first `count` of a, b and c. None straddles the definite edge."""
+def _rule(
+    scenario: Scenario, count: int, points: int, graded: bool = False
+) -> tuple[Floats, Floats]:
+    """Nodes and weights over the first `count` of a, b and c. None straddles the definite edge.
+
+    A graded rule crowds its nodes towards both ends of each range.
+    """
     variables = (scenario.a, scenario.b, scenario.c)[:count]
     varying = sum(not values.is_constant for values in variables)
     panels = max(1, round(min(points ** (1 / max(varying, 1)), 4000) / 4))
     rows, weights = np.empty((0, 1)), np.ones(1)
     for values in variables:
         nodes, node_weights = gauss_rule(1, 1) if values.is_constant else gauss_rule(panels, 4)
+        if graded and not values.is_constant:
+            nodes, node_weights = nodes**2 * (3 - 2 * nodes), node_weights * 6 * nodes * (1 - nodes)
         low, high = _definite_range(scenario, rows)
         mass = _mass(values, low, high)
         added = values.quantile(values.cdf(low)[:, None] + mass[:, None] * nodes).ravel()
@@ -53,8 +60,10 @@ def _rule(scenario: Scenario, count: int, points: int) -> tuple[Floats, Floats]:
     return rows, weights
 
 
-def _average(scenario: Scenario, chance: Callable[[Floats], Floats], points: int) -> float:
-    rows, weights = _rule(scenario, 3, points)
+def _average(
+    scenario: Scenario, chance: Callable[[Floats], Floats], points: int, graded: bool = False
+) -> float:
+    rows, weights = _rule(scenario, 3, points, graded)
     return float(np.average(chance(hessians(rows)), weights=weights))
 
 
@@ -103,8 +112,12 @@ def plane_l1_rate(scenario: Scenario, budget: float, points: int = POINTS) -> fl
 
 
 def penalised_l1_rate(scenario: Scenario, alpha: float, points: int = POINTS) -> float:
+    """The chance grows like α over the curvature, so most of it comes from the flattest losses."""
+
     def rate(each: Scenario) -> float:
-        return _average(each, lambda H: penalised_zero_probability(H, each.centre, alpha), points)
+        return _average(
+            each, lambda H: penalised_zero_probability(H, each.centre, alpha), points, graded=True
+        )
 
     return _over_swaps(scenario, rate)
 

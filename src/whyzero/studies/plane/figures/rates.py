@@ -105,6 +105,8 @@ def false_zeros(
     grid.set(xlabel="grid points per quadrant", ylabel="trials counted as zeros")
     cut.set(xscale="log", xlim=(6 * threshold, threshold / 400))
     cut.set(xlabel="cut-off on $|wh|$", title="A lower cut-off")
+    sizes = np.append(grid_refinement.grid_points, grid_points)
+    grid.set_xlim(min(sizes.min() / 1.5, 10 ** np.floor(np.log10(sizes.min()))), sizes.max() * 1.5)
     for axis in (grid.xaxis, cut.xaxis, grid.yaxis):
         plain_log(axis)
     per_cent(grid.yaxis)
@@ -118,6 +120,10 @@ def histogram(rows: Table, penalty: Penalty, budget: float) -> tuple[Floats, Flo
     count = max(int(np.count_nonzero(rows.up_to[1:] < 0.9 * largest)), 1)
     shares = np.append(rows.share[2 : count + 1], rows.share[count + 1 :].sum())
     return shares, np.append(rows.up_to[1 : count + 1], largest)
+
+
+def _share_under(rows: Table, limit: float) -> float:
+    return float(rows.share[(rows.up_to > 0) & (rows.up_to < limit)].sum())
 
 
 def dist(dist: Table, names: list[str], threshold: float, budget: float) -> Figure:
@@ -140,10 +146,23 @@ def dist(dist: Table, names: list[str], threshold: float, budget: float) -> Figu
     spike.set(ylim=(0, 1), ylabel="share of trials", title="Exactly 0")
     per_cent(spike.yaxis)
     top = max(budget**2, 2 * threshold)
+    bottom = min(budget**2 / 3000, threshold / 3)
     for axes, penalty in zip(both, COMPARED, strict=True):
         _mark_setting(axes, threshold, "cut-off")
-        axes.set(xscale="log", xlim=(min(top / 3000, threshold / 3), top), ylim=(0, 1.05 * tallest))
+        axes.set(xscale="log", xlim=(bottom, top), ylim=(0, 1.05 * tallest))
         axes.set(xlabel="dist $= |wh|$", title=f"{penalty.name.upper()}, above 0")
+        beyond = max(
+            _share_under(dist.where(scenario=name, penalty=penalty.name), bottom) for name in names
+        )
+        if beyond >= 0.1:
+            axes.text(
+                0.03,
+                0.97,
+                f"← up to {beyond:.0%}\nlie further left",
+                transform=axes.transAxes,
+                va="top",
+            )
+        axes.locator_params("x", numticks=4)
         plain_log(axes.xaxis)
         per_cent(axes.yaxis)
     legend_below(figure, 4)

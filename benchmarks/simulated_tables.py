@@ -1,5 +1,7 @@
 """Tables whose truth is known. Each gives the table and the columns whose verdict is counted."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -16,18 +18,18 @@ def many_levels(rng, effect):
     return table.assign(clerk=[f"c{code}" for code in codes], y=y), ["clerk"]
 
 
-def walks(rng, effect, rows=300):
+def walks(rng, effect, rows=300, drift=0.0):
     """Eight random walks, and a ninth as the target, to which the first may be added."""
-    steps = rng.standard_normal((rows, 9)).cumsum(axis=0)
+    steps = (drift + rng.standard_normal((rows, 9))).cumsum(axis=0)
     table = pd.DataFrame(steps[:, :8]).add_prefix("walk")
     counted = ["walk0"] if effect else [*table]
     dates = pd.date_range("2020-01-01", periods=rows)
     return table.assign(date=dates, y=steps[:, 8] + effect * steps[:, 0]), counted
 
 
-def panel(rng, effect):
-    """Eight shops with 40 days of walks each, in no order."""
-    shops = [walks(rng, effect, 40) for _ in range(8)]
+def panel(rng, effect, count=8, days=40):
+    """Shops with walks of their own, in no order."""
+    shops = [walks(rng, effect, days) for _ in range(count)]
     table = pd.concat(each.assign(shop=f"shop {i}") for i, (each, _) in enumerate(shops))
     return table.sample(frac=1, random_state=rng), shops[0][1]
 
@@ -44,6 +46,8 @@ def wild_cell(rng, effect):
 KINDS = {
     "a column of many levels": many_levels,
     "eight random walks": walks,
-    "walks in eight shops": panel,
+    "eight walks that all drift upwards": partial(walks, drift=0.5),
+    "walks in 8 shops, of 40 days": panel,
+    "walks in 40 shops, of 8 days": partial(panel, count=40, days=8),
     "a column beside a wild cell": wild_cell,
 }

@@ -60,6 +60,36 @@ def test_typed_dates_are_days(with_column, form):
     assert values(with_column(DAYS.strftime(form))) == AS_NUMBERS
 
 
+@pytest.mark.parametrize(
+    ("form", "step"),
+    [
+        *((form, "MS") for form in ("%b-%y", "%m/%Y", "%YM%m", "%Y-%m", "%B %Y", "%Y%m%d")),
+        ("%G-W%V", "W-MON"),
+    ],
+)
+def test_months_and_weeks_are_their_first_days(with_column, form, step):
+    days = pd.date_range("1999-01-01", periods=ROWS, freq=step)
+    assert values(with_column(days.strftime(form))) == (days - pd.Timestamp("1970")).days.tolist()
+
+
+def test_quarters_typed_and_stored(with_column):
+    quarters = pd.period_range("1960", periods=ROWS, freq="Q")
+    days = (quarters.start_time - pd.Timestamp("1970")).days.tolist()
+    assert values(with_column(quarters)) == values(with_column(quarters, "parquet")) == days
+    assert values(with_column(quarters.strftime("Q%q %Y"))) == days
+
+
+def test_years_of_two_digits_lie_together(with_column):
+    born = pd.date_range("1925-03-20", periods=ROWS, freq="850D")
+    assert values(with_column(born.strftime("%m/%d/%y"))) == values(with_column(born))
+
+
+def test_durations_in_words(with_column):
+    for cells in (["2h 15m", "1h 30m", "45m"], ["PT2H15M", "PT1H30M", "PT45M"]):
+        assert values(with_column(cells))[:3] == [2.25, 1.5, 0.75]
+    assert values(with_column(["5m", "7m"]))[:2] == [5, 7]
+
+
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
 def test_stored_dates_durations_and_times(with_column, suffix):
     assert values(with_column(DAYS, suffix)) == AS_NUMBERS
@@ -103,6 +133,7 @@ def test_a_word_among_dates_is_empty_and_named(with_column):
         ["1", "2", "3+"],
         ["1Room", "2Room", "Loft"],
         ["50-", "55-", "60-"],
+        ["0_no"] * 28 + ["1_yes", "2_maybe"],
         ["1", "1,2,3", "2"],
         ["2010-11", "2011-12", "2012-13"],
         ["Jan", "Feb", "March"],

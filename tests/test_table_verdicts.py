@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from reference import DATA, ROOT
+from scipy.signal import lfilter
 from simulated_tables import KINDS, panel, walks
 from verdicts import times_kept
 
@@ -113,6 +114,35 @@ def test_with_groups_a_series_is_tested_on_later_rows_of_other_groups(of):
         assert not {*design.groups[training]} & {*design.groups[testing]}
 
 
+@pytest.mark.parametrize("rho", [0.5, 0.9, 1.0])
+def test_a_trend_in_short_series_is_kept(of, rho):
+    table = normal(400, ["x", "y"]).assign(day=np.arange(400) % 10, who=np.arange(400) // 10)
+    table["y"] = table.day + lfilter([1], [1, -rho], table.y.to_numpy().reshape(40, 10)).ravel()
+    analysis = of(table, time="day", group="who")
+    slope = pd.DataFrame(analysis.tables()["coefficients"].rows).set_index("term").l2["day"]
+    assert analysis.summary()["series"] and kept(analysis) == {"day"}
+    assert 0.5 < slope < 1.1
+
+
+def test_what_sets_series_apart_is_kept(of):
+    table = normal(600, ["x", "y"]).assign(week=np.arange(600) % 20, shop=np.arange(600) // 20)
+    table["area"] = np.random.default_rng(1).normal(size=30)[table.shop]
+    table["y"] = 9 * table.area + lfilter([1], [1, -0.5], table.y)
+    analysis = of(table, time="week", group="shop")
+    assert analysis.summary()["series"]["rho"] == pytest.approx(0.5, abs=0.15)
+    assert (kept(analysis), analysis.summary()["bent"]) == ({"area"}, [])
+
+
+def test_a_code_for_missing_is_set_aside_but_a_recurring_value_is_data(of):
+    table = normal(300, ["income", "fee", "y"])
+    table.loc[:11, "fee"] = 500
+    table["y"] += 2 * table.income + 0.01 * table.fee
+    table.loc[266:, "income"] = -999
+    analysis = of(table)
+    assert [row["empty_cells"] for row in analysis.features] == [34, 0]
+    assert kept(analysis) == {"income", "fee"}
+
+
 def test_a_series_with_no_date_is_pointed_to_time(of, said):
     table = pd.read_csv(DATA / "misread/time_order.csv").drop(columns="date")
     assert "--time" in said(of(table))
@@ -136,6 +166,8 @@ def test_a_sum_is_said_first(of, said):
     table = 100 * normal(80, ["a", "b", "c"])
     rounded = table.assign(y=table.a - table.b).round(1)
     assert said(of(rounded)).startswith("y = a − b, but for rounding.")
+    mistyped = table.assign(y=table.a + table.b + 500 * (table.index == 7))
+    assert said(of(mistyped)).startswith("y = a + b, except in row 9.")
     assert said(of(table.assign(y=table.a + table.b + 0.2 * table.pop("c")))).startswith("t.csv")
 
 

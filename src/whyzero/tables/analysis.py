@@ -29,6 +29,7 @@ from whyzero.tables.validation import (
 from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST, Judge
 
 MOST_PATHS = 60
+MOST_SERIAL_TERMS = 150  # the strongest, with which ρ is estimated
 MODELS = ("L1", "L2", "least squares", "the plain mean")
 
 
@@ -155,7 +156,7 @@ class Analysis:
             if found:
                 self.serial_correlation, line = max(found, key=lambda pair: pair[0])
                 if line is not in_the_file:
-                    self.differencing = serial.estimate(terms, table.target, line)
+                    self.differencing = serial.estimate(table, terms[:, :MOST_SERIAL_TERMS], line)
                     self._choose(self.differencing.of_design(table))
                 return
 
@@ -212,6 +213,7 @@ class Analysis:
 
     def summary(self) -> dict[str, object]:
         design, method = self.table, self.method
+        asked = [line for line in design.timelines if line.is_given]
         as_fitted = self.differencing or (lambda values: values)
         return {
             "file": design.file_name,
@@ -229,7 +231,8 @@ class Analysis:
             "formula": design.formula,
             "serial_correlation": self.serial_correlation,
             "series": self._series(),
-            "time_asked_for": next((line.column for line in design.timelines if line.is_given), ""),
+            "time_asked_for": asked[0].column if asked else "",
+            "too_short_for_a_series": all(len(line.later) < serial.LEAST_PAIRS for line in asked),
             "bent": [*bent_columns(design, self._left_over()[1], as_fitted)],
             "date_ranges": _date_ranges(design),
             "seed": self.seed,

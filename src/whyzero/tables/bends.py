@@ -18,10 +18,15 @@ def bent_columns(
 ) -> Iterator[str]:
     """`as_fitted` takes columns of `design` to the rows that `left_over` belongs to."""
     sample = slice(None, None, -(-len(left_over) // MOST_ROWS))
+    times = {line.column for line in design.timelines}
+    firsts = np.unique(design.groups, return_index=True)[1]
+    has_groups, first_of_group = len(firsts) < len(design.groups), firsts[design.groups]
     for column in (column for column in design.columns if column.kind == "number" and column.terms):
         cells = design.matrix[:, column.terms[column.name]]
-        if np.nan_to_num(cells % 1).any():
+        if column.name in times or np.nan_to_num(cells % 1).any():
             continue
+        if has_groups and np.array_equal(cells, cells[first_of_group], equal_nan=True):
+            continue  # Its values would only stand for the groups.
         values = np.unique(cells[~np.isnan(cells)])
         if not 3 <= len(values) <= MOST_VALUES:
             continue

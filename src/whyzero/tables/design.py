@@ -40,6 +40,7 @@ class Design:
     pools: list[Pool] = field(default_factory=list)
     timelines: list[Timeline] = field(default_factory=list)  # orders in which rows may be a series
     times: Floats | None = None  # set once the rows are treated as one
+    trend: str = ""  # the column that then stands for a steady drift
     target_kind: str = "number"
     formula: str = ""  # of other columns, that gives the target
 
@@ -120,7 +121,7 @@ def _design(request: Request, folds: int) -> Design:
         for name, content in contents.items()
         if isinstance(content, Quantity) and name != target and name not in aside
     }
-    formula = formula_of(_target(grid, target, contents[target]).values, numbers)
+    formula = formula_of(_target(grid, target, contents[target]).values, numbers, grid.row_numbers)
     if request.outliers != "keep":
         stays = outliers.set_aside(contents, target, grid.row_numbers, grid.notes)
         grid, contents = grid.only(stays), _only(contents, stays)

@@ -1,11 +1,13 @@
 """Whether the target is only a sum of other columns, or some other exact formula of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from whyzero.arrays import Floats
+from whyzero.arrays import Floats, Ints
 
+ODD_SHARE = 0.02  # of the rows, which may break the formula, as typing errors do
+LEAST_ROWS_WITH_AN_ODD_ONE = 20
 MOST_ROWS, MOST_PARTS = 2000, 60
 LEAST_SPARE_ROWS = 6  # beyond twice the parts, so that an exact fit is no accident
 EXACT = 1e-9  # what is left, as a share of the target's deviation
@@ -37,50 +39,67 @@ def _spelled(weights: Mapping[str, float], constant: float) -> str:
         (weight, name if abs(weight) == 1 else f"{abs(weight):.6g} × {name}")
         for name, weight in weights.items()
     ]
-    terms = sorted(terms, key=lambda term: term[0] < 0) + (
-        [(constant, f"{abs(constant):.6g}")] if constant else []
-    )
+    terms += [(constant, f"{abs(constant):.6g}")] if constant else []
+    terms.sort(key=lambda term: term[0] < 0)
     return " ".join(f"{'+' if sign > 0 else '−'} {text}" for sign, text in terms).removeprefix("+ ")
 
 
-def formula_of(target: Floats, columns: Mapping[str, Floats]) -> str:
+def _most_odd(rows: int) -> int:
+    return max(int(ODD_SHARE * rows), rows >= LEAST_ROWS_WITH_AN_ODD_ONE)
+
+
+def _fits(parts: Floats, total: Floats) -> Iterator[Floats]:
+    """On all rows, and then twice on those that the fit before fitted best."""
+    usual = np.arange(len(total))
+    for _ in range(3):
+        own, sums = parts[usual], total[usual]
+        weights = _greedy_weights(own - own.mean(axis=0), sums - sums.mean())
+        yield weights
+        left = total - parts @ weights
+        usual = np.argsort(np.abs(left - np.median(left)))[: len(total) - _most_odd(len(total))]
+
+
+def _checked(
+    weights: Mapping[str, float], left: Floats, slack: float, size: float, row_numbers: Ints
+) -> str:
+    """The formula in words, if what it leaves of the target is a constant in nearly all rows."""
+    odd = np.abs(left - np.nanmedian(left)) > 4 * slack
+    left = left[~odd & ~np.isnan(left)]
+    if odd.sum() > _most_odd(len(left) + odd.sum()) or left.std() > slack:
+        return ""
+    is_rounded, constant = left.std() > EXACT * size, float(left.mean())
+    text = _spelled(weights, constant * (abs(constant) > max(slack * is_rounded, 1e-6 * size)))
+    text += ", but for rounding" if is_rounded else ""
+    if odd.any():
+        more = f" and {odd.sum() - 1:,} more" if odd.sum() > 1 else ""
+        text += f", except in row {row_numbers[odd][0]}{more}"
+    return text
+
+
+def formula_of(target: Floats, columns: Mapping[str, Floats], row_numbers: Ints) -> str:
     """The right side of "target = …", or nothing."""
     sample = slice(None, None, -(-len(target) // MOST_ROWS))
     filled = {name: ~np.isnan(values[sample]) for name, values in columns.items()}
     names, rows = [], np.full(len(target[sample]), True)
-    for name in sorted(
-        columns, key=lambda name: -filled[name].sum()
-    ):  # while half the rows are whole
+    # Columns are taken for as long as half of the rows are whole.
+    for name in sorted(columns, key=lambda name: -filled[name].sum()):
         if 2 * (rows & filled[name]).sum() >= len(rows):
             names.append(name)
             rows &= filled[name]
     if not names:
         return ""
-    parts, total = (
-        np.column_stack([columns[name][sample][rows] for name in names]),
-        target[sample][rows],
-    )
-    fitted = _greedy_weights(parts - parts.mean(axis=0), total - total.mean())
-    spreads = parts.std(axis=0)
-    exact = np.where(np.abs(fitted) * spreads > 100 * EXACT * total.std(), fitted, 0)
-    plain = np.where(np.abs(np.abs(fitted) - 1) < 0.05, np.sign(fitted), 0)
-    for weights, slack in (
-        (plain, ROUNDED * spreads[plain != 0].min(initial=np.inf)),
-        (exact, EXACT * total.std()),
-    ):
-        if not weights.any():
-            continue
-        used = {
-            name: float(f"{weight:.12g}")
-            for name, weight in zip(names, weights, strict=True)
-            if weight
-        }
-        left = target - sum(weight * columns[name] for name, weight in used.items())
-        if np.nanstd(left) <= slack:
-            constant = float(np.nanmean(left))
-            is_rounded = np.nanstd(left) > EXACT * total.std()
-            text = _spelled(
-                used, constant if abs(constant) > max(slack * is_rounded, 1e-6 * total.std()) else 0
-            )
-            return f"{text}, but for rounding" if is_rounded else text
+    parts = np.column_stack([columns[name][sample][rows] for name in names])
+    total = target[sample][rows]
+    # A deviation that one wild cell cannot blow up, or every row would pass.
+    spreads = np.clip(parts, *np.quantile(parts, [ODD_SHARE, 1 - ODD_SHARE], axis=0)).std(axis=0)
+    size = float(total.std())
+    for fitted in _fits(parts, total):
+        exact = np.where(np.abs(fitted) * parts.std(axis=0) > 100 * EXACT * size, fitted, 0)
+        plain = np.where(np.abs(np.abs(fitted) - 1) < 0.05, np.sign(fitted), 0)
+        rounding = max(ROUNDED * spreads[plain != 0].min(initial=np.inf), EXACT * size)
+        for weights, slack in ((plain, rounding), (exact, EXACT * size)):
+            used = {names[place]: float(f"{weights[place]:.12g}") for place in weights.nonzero()[0]}
+            left = target - sum(weight * columns[name] for name, weight in used.items())
+            if used and (text := _checked(used, left, slack, size, row_numbers)):
+                return text
     return ""

@@ -1,5 +1,7 @@
 """Cells so far outside their column that they would decide every fit, as a typed 9999 does."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,7 +12,8 @@ from whyzero.tables.reading.columns import Category, Quantity
 # How many times the range of all other cells must lie between them and a wild one. A column of few
 # values has a narrow range, and needs more.
 GAP, GAP_AMONG_FEW_VALUES, FEW_VALUES = 2, 20, 10
-MOST_CELLS, MOST_SHARE = 3, 0.05  # The share is for one repeated value, which is a code.
+MOST_CELLS, MOST_SHARE = 5, 0.05  # at each end. A value that recurs more often is data,
+CODE = re.compile(r"-?(9{2,}[0-9]?|8{3,}|7{3,})(\.9+)?")  # unless it is spelled like "missing".
 LEAST_ROWS = 20
 MOST_NAMED = 5
 
@@ -20,19 +23,16 @@ def wild_cells(values: Floats) -> Flags:
     if counts.sum() < LEAST_ROWS:
         return np.full(len(values), False)
 
-    def ends(tally: Ints) -> list[int]:
+    def ends(outermost: Floats, tally: Ints) -> list[int]:
         """How many of the outermost values might be wild."""
-        few = [
-            n
-            for n in range(1, MOST_CELLS + 1)
-            if tally[:n].sum() <= min(MOST_CELLS, MOST_SHARE * tally.sum())
-        ]
-        is_a_code = tally[0] <= MOST_SHARE * tally.sum()
-        return [0, *few] if few or not is_a_code else [0, 1]
+        is_data = [not CODE.fullmatch(f"{value:.12g}") for value in outermost[:MOST_CELLS]]
+        cells, most = tally[:MOST_CELLS], min(MOST_CELLS, MOST_SHARE * tally.sum())
+        possible = (np.cumsum(cells * is_data) <= most) & (2 * cells.cumsum() < tally.sum())
+        return [*range(np.count_nonzero(possible) + 1)]
 
     lowest, highest = distinct[0], distinct[-1]
-    for below in ends(counts):
-        for above in ends(counts[::-1]):
+    for below in ends(distinct, counts):
+        for above in ends(distinct[::-1], counts[::-1]):
             rest = distinct[below : len(distinct) - above]
             if len(rest) < 2:
                 continue
@@ -58,22 +58,25 @@ def set_aside(
         np.full(len(row_numbers), True),
         numbers.get(target, np.zeros(len(row_numbers))),
     )
+    alike = defaultdict(list)
+    for name, rows in found.items():
+        if len(rows):
+            others, own = np.delete(response, rows), response[rows]
+            is_usual = (others.min() - others.std() <= own) & (own <= others.max() + others.std())
+            stays[rows] &= is_usual & (name != target)
     for row, name in cells:
-        others = np.delete(response, found[name])
-        stays[row] &= (
-            name != target
-            and others.min() - others.std() <= response[row] <= others.max() + others.std()
-        )
-    for row, name in cells[:MOST_NAMED]:
+        alike[name, numbers[name][row]].append(row)
+    for (name, value), (row, *more) in [*alike.items()][:MOST_NAMED]:
+        also = f", here and in {len(more):,} more" if more else ""
         fate = "It is taken as empty." if stays[row] else "The row is left out."
         notes.append(
-            f"Row {row_numbers[row]}, column {name}: {numbers[name][row]:.12g} "
-            f"lies far outside the rest of its column. {fate}"
+            f"Row {row_numbers[row]}, column {name}: {value:.12g} "
+            f"lies far outside the rest of its column{also}. {fate}"
         )
-    if len(cells) > MOST_NAMED:
+    if len(cells) > min(len(alike), MOST_NAMED):
         notes.append(
-            f"So do {len(cells) - MOST_NAMED:,} more cells. "
-            f"Rows left out for this: {np.count_nonzero(~stays):,}."
+            f"Such cells in all: {len(cells):,}. "
+            f"Rows left out for them: {np.count_nonzero(~stays):,}."
         )
     if cells:
         notes.append("To fit such cells as they are, set outliers to keep.")

@@ -15,9 +15,10 @@ from whyzero.tables.timelines import Timeline
 
 LEAST_PAIRS = 20
 LEAST_CORRELATION, LEAST_SCORE = 0.2, 2.5  # The second is in standard errors.
-# An estimate of ρ = 1 from n pairs falls short by up to about this much over n.
-SHORTFALL = 15
-MOST_STEPS = 50
+# An estimate of ρ = 1 from n pairs falls short by up to about this much over n, and by more for
+# each term that might wander along with the target.
+SHORTFALL, SHORTFALL_OF_A_TERM, MOST_WANDERING = 15, 4, 10
+RHOS = np.arange(101) / 100
 
 
 def lag_correlation(residuals: Floats, line: Timeline) -> float:
@@ -45,11 +46,21 @@ def least_squares(terms: Floats, target: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Differencing:
+    """Near ρ = 1 a steady trend would vanish into the intercept. To keep it, values are measured
+    from where the series start, and every other row changes its sign, which leaves each slope.
+    """
+
     line: Timeline
     rho: float
+    keeps_trend: bool = False
 
     def __call__(self, values: Floats) -> Floats:
-        return values[self.line.later] - self.rho * values[self.line.earlier]
+        changes = values[self.line.later] - self.rho * values[self.line.earlier]
+        if self.keeps_trend:
+            starts = np.ma.masked_invalid(values[self.line.starts]).mean(axis=0)
+            changes -= (1 - self.rho) * np.ma.filled(starts, np.nan if self.rho < 1 else 0)
+            changes[1::2] *= -1
+        return changes
 
     def of_design(self, design: Design) -> Design:
         later, matrix = self.line.later, self(design.matrix)
@@ -63,17 +74,35 @@ class Differencing:
             groups=np.unique(design.groups[later], return_inverse=True)[1],
             pools=[pool._replace(codes=pool.codes[later]) for pool in design.pools],
             times=self.line.times[later],
+            trend=self.line.column if self.keeps_trend else "",
         )
 
 
-def estimate(terms: Floats, target: Floats, line: Timeline) -> Differencing:
-    """Fit the slopes and ρ in turn. Starting from ρ = 1, no chance fit of the levels is let in."""
-    rho = 1.0
-    for _ in range(MOST_STEPS):
-        differenced = Differencing(line, rho)
-        residuals = target - terms @ least_squares(differenced(terms), differenced(target))
-        rho, before = max(lag_correlation(residuals, line), 0.0), rho
-        if abs(rho - before) < 1e-4:
-            break
-    is_a_walk = rho > 0.5 and len(line.later) * (1 - rho) < SHORTFALL
-    return Differencing(line, 1.0 if is_a_walk else round(rho, 2))
+def _misfits(terms: Floats, target: Floats, line: Timeline) -> Floats:
+    """What least squares leaves at each of RHOS."""
+    both = np.column_stack([terms, target])
+    now, before = (both[rows] - both[rows].mean(axis=0) for rows in (line.later, line.earlier))
+    own, mixed, old = now.T @ now, now.T @ before, before.T @ before
+    left = []
+    for rho in RHOS:
+        moments = own - rho * (mixed + mixed.T) + rho**2 * old
+        slopes = np.linalg.lstsq(moments[:-1, :-1], moments[-1, :-1], rcond=1e-12)[0]
+        left.append(moments[-1, -1] - moments[-1, :-1] @ slopes)
+    return np.array(left)
+
+
+def estimate(design: Design, terms: Floats, line: Timeline) -> Differencing:
+    """The ρ that fits best with these terms. A search by steps could stall at 1."""
+    rho = float(RHOS[_misfits(terms, design.target, line).argmin()])
+    # Terms that only set the series apart soak up their wandering, and ρ seems smaller (Nickell).
+    steady = int((terms[line.later] == terms[line.earlier]).all(axis=0).sum())
+    rho = round(rho + (1 + 3 * rho) * min(steady, len(line.starts)) / len(line.later), 2)
+    has_time = any(column.name == line.column and column.terms for column in design.columns)
+    shortfall = SHORTFALL + SHORTFALL_OF_A_TERM * min(terms.shape[1] - steady, MOST_WANDERING)
+    if rho > 0.5 and len(line.later) * (1 - rho) < shortfall:
+        walk = Differencing(line, 1.0, keeps_trend=has_time)
+        if np.nan_to_num(walk.of_design(design).matrix).any():
+            return walk
+    # In short series, the starts say more of the intercept than all the steps do.
+    are_short = len(line.later) * (1 - rho) < len(line.starts) * (1 + rho)
+    return Differencing(line, min(rho, float(RHOS[-2])), keeps_trend=has_time and are_short)

@@ -9,7 +9,7 @@ from whyzero.arrays import Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.tables.reading.columns import Category, Quantity
 
-FILE_ORDER = "(the file's order)"
+FILE_ORDER = "the rows"
 LEAST_LENGTH = 3  # the mean rows of a series that was not named by the user
 
 
@@ -21,6 +21,10 @@ class Timeline:
     times: Floats  # of each row
     later: Ints  # each row that has one before it in its series, in order of time
     earlier: Ints  # and that one
+
+    @property
+    def starts(self) -> Ints:
+        return np.setdiff1d(self.earlier, self.later)
 
 
 def timeline(

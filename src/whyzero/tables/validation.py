@@ -90,14 +90,21 @@ def cross_validate(
     """All grids have one length."""
 
     def fold_errors(split: Split) -> Floats:
+        """The last is that of the plain mean."""
         training, testing = split
         fit = Fit(design, training)
-        weights = np.vstack([fit.weights(penalty, alphas) for penalty, alphas in grids.items()])
-        return fit.errors(weights, testing).reshape(len(grids), -1)
+        weights = [fit.weights(penalty, alphas) for penalty, alphas in grids.items()]
+        return fit.errors(np.vstack([*weights, np.zeros(fit.loss.dimension)]), testing)
 
-    errors = [
-        np.array(side_by_side(fold_errors, repeat, design.matrix, cores)) for repeat in repeats
-    ]
+    def errors_of(repeat: Sequence[Split]) -> Floats:
+        found = np.array(side_by_side(fold_errors, repeat, design.matrix, cores))
+        errors, plain = found[:, :-1], found[:, -1:]
+        # Stretches of time may differ so much in size that this would swamp the standard error.
+        if design.times is not None and plain.all():
+            errors = errors * plain.mean() / plain
+        return errors.reshape(len(repeat), len(grids), -1)
+
+    errors = [*map(errors_of, repeats)]
     means = np.mean([each.mean(axis=0) for each in errors], axis=0)
     spreads = np.mean([each.std(axis=0, ddof=1) / np.sqrt(len(each)) for each in errors], axis=0)
     return {

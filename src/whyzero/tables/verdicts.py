@@ -10,11 +10,13 @@ from whyzero.pipeline.files import Row
 from whyzero.tables.design import Design
 from whyzero.tables.evidence import chance_of_column
 from whyzero.tables.fitting import Fit
+from whyzero.tables.serial import least_squares
 from whyzero.tables.terms import Column
 
 KEPT_AT_MOST, DROPPED_AT_LEAST = 0.2, 0.8
 MOST_CHANCE = 0.005  # that an unrelated column does as well as one that is kept
 LEAST_COVER = 0.3  # the correlation from which one column is said to stand in for another
+NEAR_COPY = 0.8  # and that from which it is said to whatever its own pull
 MOST_COPIES_NAMED = 5
 
 
@@ -69,6 +71,10 @@ class Judge:
     def _cover(self, column: Column) -> tuple[str, float] | None:
         """Alone, a column enters if its pull is over alpha. Which term takes most of that?"""
         places, pull = np.array([*column.terms.values()]), self.fit.loss.pull[0]
+        with_own = self.with_used[:, places]
+        if np.abs(with_own).max(initial=0) >= NEAR_COPY:
+            used, own = np.unravel_index(np.abs(with_own).argmax(), with_own.shape)
+            return self.owners[int(self.used[used])], float(with_own[used, own])
         term = places[np.abs(pull[places]).argmax()]
         correlations = self.with_used[:, term]
         taken = (
@@ -85,6 +91,11 @@ class Judge:
         """At a small alpha, or among many levels, L1 uses even an unrelated column steadily."""
         others = np.setdiff1d(self.used, with_copies)
         left_over = self.design.target - self.fit.standardised(others) @ self.weights[others]
+        # L1 shrinks a trend, and anything that drifts would seem to explain the rest of it.
+        if self.design.trend and self.design.trend != column.name:
+            trend = [place for place, owner in self.owners.items() if owner == self.design.trend]
+            times = self.fit.standardised(np.array(trend))
+            left_over = left_over - times @ least_squares(times, left_over)
         terms = self.fit.standardised(np.array([*column.terms.values()]))
         return chance_of_column(terms, left_over) > MOST_CHANCE
 
@@ -158,7 +169,7 @@ class Judge:
                 )
                 row |= self._judged(column, together, family_sizes[[*own]].sum() > varying)
             elif not column.excluded:
-                row["reason"] = "a series is judged by its changes, and this column's do not vary"
+                row["reason"] = "its changes do not vary. To compare whole series, ignore the time"
             yield row
 
     def level_rows(self, row_counts: Floats) -> Iterator[Row]:

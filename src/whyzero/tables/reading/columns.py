@@ -56,7 +56,8 @@ def _are_labels(text: Category, strays: Flags) -> bool:
     # Codes such as 136 and 136A may be many.
     is_lettered = all(re.fullmatch(r"\d+[A-Da-d]?", level) for level in text.levels if level)
     few = len(text.levels) <= min(np.inf if is_lettered else MOST_LABELS, len(text.codes) / 3)
-    return bool(few and np.count_nonzero(strays) > len(odd))
+    has_lists = sum(bool(re.fullmatch(r"\w+(, \w+)+", level)) for level in odd) > 1
+    return has_lists or bool(few and np.count_nonzero(strays) > len(odd))
 
 
 def _are_ticked_boxes(text: Category) -> bool:
@@ -150,7 +151,8 @@ class _Reader:
         if sizes.any() and not SMALLEST <= sizes.max() <= LARGEST:
             problem = f"is its largest value, which must lie between {SMALLEST:g} and {LARGEST:g}"
             raise _Problem(int(sizes.argmax()), problem)
-        return Quantity("number", readings.by_decimal[decimal])
+        days = dates.compact_days(values := readings.by_decimal[decimal])
+        return Quantity("number", values) if days is None else Quantity("date", days)
 
     def _order(self, text: Category) -> dates.Order | None:
         own = dates.orders_shown(text.levels)
@@ -179,8 +181,10 @@ class _Reader:
             year_last = np.array([bool(dates.YEAR_LAST.fullmatch(level)) for level in text.levels])
             if not year_last[~np.isnan(by_level)].all():
                 by_level[year_last] = np.nan
-        elif 2 * counts @ [bool(dates.DURATION.fullmatch(cell)) for cell in cells] > counts.sum():
+        elif 2 * counts @ [*map(dates.looks_like_a_duration, cells)] > counts.sum():
             kind, by_level[filled] = "duration", dates.as_hours(cells)
+            if all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells):
+                self.grid.notes.append(f"In {name}, {cells[0]} is read as hours and minutes.")
         else:
             return text
         if (strays := (filled & np.isnan(by_level))[text.codes]).any():

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
@@ -9,6 +10,7 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 from dateutil import parser
+from dateutil.relativedelta import relativedelta
 
 from whyzero.arrays import Floats
 
@@ -30,16 +32,31 @@ DURATION = re.compile(
     r"(?P<parts>\d+(?::[0-5]\d){1,2}(?:\.\d+)?) ?(?P<half>[ap]m)?",
     re.IGNORECASE,
 )
+SPELLED_UNITS = re.compile(
+    r"(?=.*\d)P?(?:(\d+) ?d[ays]*)?[T, ]*(?:(\d+) ?h[ours]*)?[, ]*"
+    r"(?:(\d+) ?m[inutes]*)?[, ]*(?:(\d+(?:\.\d+)?) ?s[econds]*)?",
+    re.IGNORECASE,
+)
 YEARS_AHEAD = 10  # A year of two digits that would lie further ahead is of the last century.
+_OTHER_FORMS: dict[str, Callable[[re.Match[str]], str]] = {
+    r"(\d{4})[- ]?Q([1-4])": lambda m: f"{m[1]}-{3 * int(m[2]) - 2}",
+    r"Q([1-4])[-/ ]?(\d{4})": lambda m: f"{m[2]}-{3 * int(m[1]) - 2}",
+    r"(\d{4}) ?M(\d\d?)": lambda m: f"{m[1]}-{m[2]}",
+    r"(\d\d?)[-/]((?:19|20)\d\d)": lambda m: f"{m[2]}-{m[1]}",
+    r"([12]\d{3})[- ]?W([0-5]\d)": lambda m: str(
+        date.fromisocalendar(int(m[1]), 1, 1) + timedelta(weeks=int(m[2]) - 1)
+    ),
+    rf"({MONTH})[- ']+(\d\d)": lambda m: f"1 {m[1]} {m[2]}",  # a spreadsheet's month and year
+    r"(\d{4})年(\d\d?)月(?:(\d\d?)日)?(.*)": lambda m: f"{m[1]}-{m[2]}-{m[3] or 1}{m[4]}",
+}
+OTHER_FORMS = [(re.compile(form, re.IGNORECASE), to) for form, to in _OTHER_FORMS.items()]
 
 
 def _as_iso(cell: str) -> str:
-    """Quarters, and Chinese or Japanese dates."""
-    if quarter := re.fullmatch(r"(\d{4})[- ]?[Qq]([1-4])", cell):
-        return f"{quarter[1]}-{3 * int(quarter[2]) - 2}"
-    return re.sub(
-        r"^(\d{4})年(\d\d?)月(?:(\d\d?)日)?", lambda m: "-".join(filter(None, m.groups())), cell
-    )
+    for form, spelled in OTHER_FORMS:
+        if match := form.fullmatch(cell):
+            return spelled(match)
+    return cell
 
 
 def looks_like_a_date(cell: str) -> bool:
@@ -69,19 +86,33 @@ def could_swap(cell: str) -> bool:
     )
 
 
-def _day(cell: str, order: Order | None) -> float:
-    year_last = YEAR_LAST.fullmatch(cell)
+def _moment(cell: str, order: Order | None) -> datetime | None:
     if not looks_like_a_date(cell) or orders_shown([cell.replace(".", "/", 2)]) - {order}:
-        return np.nan
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of a time zone's unknown name
-            day_first = bool(year_last) and order == "day-first"
-            moment = parser.parse(_as_iso(cell), default=EPOCH, dayfirst=day_first)
-        if moment.year > date.today().year + YEARS_AHEAD and str(moment.year) not in cell:
-            moment = moment.replace(year=moment.year - 100)
-        return float((moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) / DAY)
-    except (ValueError, OverflowError):
-        return np.nan
+        return None
+    with warnings.catch_warnings(action="ignore"), suppress(ValueError, OverflowError):
+        day_first = bool(YEAR_LAST.fullmatch(cell)) and order == "day-first"
+        moment: datetime = parser.parse(_as_iso(cell), default=EPOCH, dayfirst=day_first)
+        return moment.replace(tzinfo=moment.tzinfo or UTC)
+    return None
+
+
+def _last_year(endings: set[int]) -> int:
+    """Years of two digits are taken to lie together: 25 to 94 are 1925 to 1994."""
+    years, limit = np.array(sorted(endings) or [0]), date.today().year + YEARS_AHEAD
+    last = years[np.diff(years, append=years[0] + 100).argmax()]
+    return int(limit - (limit - last) % 100)
+
+
+def compact_days(values: Floats) -> Floats | None:
+    """If all of them are dates written as 20050131."""
+    known = values[~np.isnan(values)]
+    if len(known) and known.min() > 18e6 and known.max() < 22e6 and not (known % 1).any():
+        with suppress(ValueError):
+            days = [date.fromisoformat(f"{each:.0f}").toordinal() for each in known]
+            result = values.copy()
+            result[~np.isnan(values)] = np.array(days) - EPOCH.toordinal()
+            return result
+    return None
 
 
 def as_days(cells: list[str], order: Order | None) -> Floats:
@@ -92,7 +123,20 @@ def as_days(cells: list[str], order: Order | None) -> Floats:
             return np.asarray(
                 moments.cast(pa.int64()).to_numpy() / (DAY / timedelta(microseconds=1))
             )
-    return np.array([_day(cell, order) for cell in cells])
+    parsed = {place: at for place, cell in enumerate(cells) if (at := _moment(cell, order))}
+    short = {place: at for place, at in parsed.items() if str(at.year) not in cells[place]}
+    last, days = _last_year({at.year % 100 for at in short.values()}), np.full(len(cells), np.nan)
+    for place, at in parsed.items():
+        year = last - (last - at.year) % 100 if place in short else at.year
+        days[place] = (at + relativedelta(year=year) - EPOCH) / DAY
+    return days
+
+
+def looks_like_a_duration(cell: str) -> bool:
+    """One unit alone, as in 5m, may be metres."""
+    spelled = SPELLED_UNITS.fullmatch(cell)
+    has_two_units = spelled and (spelled.groups().count(None) < 3 or cell.startswith("PT"))
+    return bool(has_two_units or DURATION.fullmatch(cell))
 
 
 def as_hours(cells: list[str]) -> Floats:
@@ -108,6 +152,8 @@ def as_hours(cells: list[str]) -> Floats:
             if match["half"]:
                 clock = clock % 12 + 12 * (match["half"].lower() == "pm")
             hours[i] = 24 * int(match["days"] or 0) + (-clock if match["sign"] == "-" else clock)
+        elif spelled := SPELLED_UNITS.fullmatch(cells[i]):
+            hours[i] = np.dot([*map(float, spelled.groups("0"))], [24, 1, 1 / 60, 1 / 3600])
     return hours
 
 

@@ -18,7 +18,7 @@ EMPTY = ("", "na", "n/a", "nan", "null", "<na>", *SPREADSHEET_ERRORS)
 EMPTY_AMONG_NUMBERS = (*EMPTY, "none", "-", "–", "—", "--", "?", ".", "n.a.")
 
 CURRENCY = re.compile(r"(?:US|R)?[$€£¥₹₩₽元]|\b(?:USD|EUR|GBP|CHF|CNY|RMB|JPY)\b")
-UNIT = re.compile(r"(?<=\d) ?(%|°\w?|[^\W\d][^\s\d]*[23]?)$")
+UNIT = re.compile(r"(?<=\d) ?(%|°\w?|[^\W\d_][^\s\d]*[23]?)$")
 SIGNED = re.compile(r"\((?P<owed>[^()]+)\)|(?P<trailing>[^-]+)-")
 MOST_LABELS = 30
 THREE_DECIMALS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"

@@ -1,5 +1,6 @@
 """Read Parquet. What a column is stored as is what it is."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,13 @@ def _typed(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.ChunkedArray,
     return tidy_cells(text.fill_null("")), "category" if is_category else None
 
 
+def _first_days(periods: pa.ChunkedArray, unit: str) -> pa.ChunkedArray:
+    """pandas stores a period as its count since 1970."""
+    counts = periods.cast(pa.int64()).to_numpy()
+    step = {"Q": "3M"}.get(unit, unit)
+    return pa.chunked_array([counts.astype(f"datetime64[{step}]").astype("datetime64[D]")])
+
+
 def from_arrow(table: pa.Table) -> Grid:
     by_pandas = table.schema.pandas_metadata or {}
     categories = {
@@ -46,11 +54,18 @@ def from_arrow(table: pa.Table) -> Grid:
         for each in by_pandas.get("columns", ())
         if each["pandas_type"] == "categorical"
     }
+    periods = {
+        each["field_name"]: match[1]
+        for each in by_pandas.get("columns", ())
+        if (match := re.match(r"period\[([DWMQY])", each["numpy_type"]))
+    }
     grid = Grid({}, np.arange(1, len(table) + 1))
     for given, name, column in zip(
         table.column_names, column_names(table.column_names), table.columns, strict=True
     ):
         is_index = given in by_pandas.get("index_columns", ())
+        if unit := periods.get(given):
+            column = _first_days(column, unit)
         cells, kind = _typed(column, given in categories)
         if is_index and given.startswith("__index_level_") and kind != "date":
             continue  # pandas' own row labels

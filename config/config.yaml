@@ -3,7 +3,7 @@
 
 seed: 1
 # What `snakemake` builds and the report shows.
-studies: [plane, claims, dimensions, recovery, tables]
+studies: [plane, claims, shapes, dimensions, recovery, tables]
 # The most samples that one job handles. It never changes a result.
 shard_mb: 256
 
@@ -37,6 +37,12 @@ plane:
       b: 1
       c: 0
       centre: {uniform: [-10, 10]}
+
+# The plane's scenarios and budget, under other balls.
+shapes:
+  trials: 100000 # for each scenario and ball
+  powers: [0, 0.25, 0.5, 0.75, 0.9, 1, 1.1, 1.25, 1.5, 2, 4, .inf] # of Lp
+  l1_ratios: [0.1, 0.25, 0.5, 0.75] # of the elastic net
 
 # The share of zero coefficients as the dimension grows.
 dimensions:

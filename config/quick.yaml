@@ -2,6 +2,7 @@
 plane:
   trials: 60000
   sweep: {trials: 5000, budgets: [1, 3], grid_points: [10, 100], alphas: [1, 4, 16]}
+shapes: {trials: 20000}
 dimensions:
   families:
     - {name: isotropic, sizes: [2, 3, 100], trials: 2000}

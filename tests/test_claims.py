@@ -14,6 +14,13 @@ from whyzero.studies.plane.theory import plane_l1_rate
 
 # Plausible slips: a flipped sign, a dropped factor, a formula used beyond its range.
 WRONG = {
+    "elastic-cone": [{"slope": lambda ratio, budget: ratio}],
+    "near-zero-law": [{"exponent": lambda p: p / 2}],
+    "hard-threshold": [
+        {"threshold": lambda p, alpha: alpha ** (sp.S.One / (2 - p))},
+        {"jump": lambda p, alpha: 0},
+    ],
+    "stability": [{"gain": lambda least, alpha, ratio: 1 / (least + alpha)}],
     "norm-axioms": [
         {"norm": lambda x, p: sum(abs(each) ** p for each in x)},
         {"frobenius": lambda matrix: (matrix**2).sum()},

@@ -4,12 +4,14 @@ import zipfile
 from urllib.parse import unquote
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 from workflow_runs import QUICK, TINY, Workflow, changed
 
 import whyzero
 from whyzero.claims import claim_ids
+from whyzero.claims.instances import simulated_optima
 from whyzero.plotting.numbers import number, per_cent
 from whyzero.report.markup import MARKDOWN, as_text
 from whyzero.scenarios.cones import zero_probability
@@ -136,6 +138,33 @@ def test_the_explorer_agrees_with_the_solvers(visit, report):
     assert not exact[:, 1, 2].any()
     [isotropic] = page.evaluate(drive, [[[1, 1, 0, 5, 5, 2]], True])
     assert [panel[2] for panel in isotropic] == pytest.approx([0.6667, 0.0324], abs=5e-4)
+
+
+def test_the_explorers_other_balls_agree_with_the_solvers(visit, report):
+    rng, count, page = np.random.default_rng(1), 25, visit(report)
+    powers = [*map(float, page.get_attribute("form.explorer", "data-powers").split())]
+    balls = [(whyzero.Lp(p), {"power": i}) for i, p in enumerate(powers)]
+    balls += [(whyzero.ElasticNet(ratio), {"ratio": ratio}) for ratio in (0.05, 0.5, 0.95)]
+    drive = """states => states.map(state => {
+        const form = document.querySelector("form.explorer");
+        Object.entries(state).forEach(([name, value]) => form.elements[name].value = value);
+        form.elements.elastic.checked = "ratio" in state;
+        form.dispatchEvent(new Event("input"));
+        const {w, h, probability} = form.querySelectorAll(".panel")[1].dataset;
+        return [+w, +h, +probability];
+    })"""
+    for ball, controls in balls:
+        states = pd.DataFrame(rng.integers(2, 80, (count, 3)) / 10, columns=["a", "b", "budget"])
+        states[["w0", "h0"]] = rng.integers(-999, 1000, (count, 2)) / 100
+        states["correlation"] = rng.integers(-95, 96, count) / 100
+        shown = np.array(page.evaluate(drive, states.assign(**controls).to_dict("records")))
+        a, b, budgets, w0, h0, correlation = states.to_numpy().T
+        matrices = hessians(np.array([a, b, 2 * correlation * np.sqrt(a * b)]))
+        found = whyzero.solve(whyzero.Quadratic(matrices, np.c_[w0, h0]), ball, budget=budgets)
+        assert shown[:, :2] == pytest.approx(found.weights, abs=1e-9), ball
+        assert np.array_equal(shown[:, :2] == 0, found.weights == 0), ball
+        optima = simulated_optima(rng, 50_000, matrices[0], ball, budgets[0], 10)
+        assert shown[0, 2] == pytest.approx((optima == 0).any(axis=1).mean(), abs=0.011), ball
 
 
 def test_the_explorer_by_mouse_keyboard_and_touch(visit, report):

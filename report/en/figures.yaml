@@ -51,3 +51,11 @@ zero_rates: Bars of the share of trials with a zero coefficient, for L1 and L2 i
   on the grid, by cut-off and exactly.
 zero_shares: The share of zero coefficients against the dimension, for a fixed and a relative budget,
   with closed forms over the points.
+ball_rates: The share of trials with an exact zero, against the power of Lp and against the ratio of the
+  elastic net, with a small drawing of each ball above.
+star_scatter: The centres of losses round a four-pointed star, coloured by whether the optimum has a zero.
+near_zeros: On logarithmic axes, the share of optima with a coefficient under a cut-off, with a line for each
+  power from 1 to 2.
+three_thresholds: One weight's optimum against its centre, for hard, half and soft thresholding.
+twin_features: The coefficients of two nearly equal features and a weak one against a small change in the
+  data, under L1, L2 and the elastic net.

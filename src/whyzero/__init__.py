@@ -1,12 +1,21 @@
-"""Exact, certified L1 and L2 solvers for quadratic losses."""
+"""Exact, certified solvers for quadratic losses under L1, L2 and other penalties."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from whyzero.solvers import L1Path, Quadratic, Solution, SolverError, l1_path, solve
+    from whyzero.solvers import (
+        ElasticNet,
+        L1Path,
+        Lp,
+        Quadratic,
+        Solution,
+        SolverError,
+        l1_path,
+        solve,
+    )
 
-__all__ = ["L1Path", "Quadratic", "Solution", "SolverError", "l1_path", "solve"]
+__all__ = ["ElasticNet", "L1Path", "Lp", "Quadratic", "Solution", "SolverError", "l1_path", "solve"]
 
 
 def __getattr__(name: str) -> object:

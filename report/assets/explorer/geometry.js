@@ -63,28 +63,32 @@ const geometry = (() => {
   }
   const area = (polygon) => pairs(polygon).reduce((sum, [p, q]) => sum + (p[0] * q[1] - p[1] * q[0]) / 2, 0);
 
+  const square = (halfWidth) => [[1, 1], [-1, 1], [-1, -1], [1, -1]].map((p) => p.map((x) => x * halfWidth));
+
+  // On a ball that is smooth at the axes, the centres that give a zero have no area.
+  function rays(loss, budget, halfWidth) {
+    const inverse = { a: loss.b, b: loss.a, c: -loss.c }; // H⁻¹, up to a factor
+    const shapes = boundary("l2", budget, 2).map((v) => {
+      const ray = times(inverse, v), stretch = (3 * halfWidth) / Math.hypot(...ray);
+      return [v, v.map((x, i) => x + stretch * ray[i])];
+    });
+    return { shapes, probability: 0 };
+  }
+
   // The centres in the square that land on each axis point v, and their probability.
   // v beats a rival u for the centres on one side of a line. The rivals are the other grid points;
   // for the exact diamond they are the first step from v towards each other vertex.
   function zeroRegion(loss, penalty, budget, points, halfWidth) {
-    const vertices = boundary(penalty, budget, 2);
-    if (penalty === "l2" && !points) {
-      const inverse = { a: loss.b, b: loss.a, c: -loss.c }; // H⁻¹, up to a factor
-      const rays = vertices.map((v) => {
-        const ray = times(inverse, v), stretch = (3 * halfWidth) / Math.hypot(...ray);
-        return [v, v.map((x, i) => x + stretch * ray[i])];
-      });
-      return { shapes: rays, probability: 0 };
-    }
-    const square = [[1, 1], [-1, 1], [-1, -1], [1, -1]].map((p) => p.map((x) => x * halfWidth));
+    if (penalty === "l2" && !points) return rays(loss, budget, halfWidth);
+    const vertices = boundary(penalty, budget, 2), frame = square(halfWidth);
     const shapes = vertices.map((v) => boundary(penalty, budget, points || 2).map((u) => {
       const normal = times(loss, minus(u, v));
       return [normal, points ? (dot(normal, u) + dot(normal, v)) / 2 : dot(normal, v)];
-    }).reduce(clip, square));
+    }).reduce(clip, frame));
     const ball = boundary(penalty, budget, penalty === "l1" ? 2 : 181);
     const sides = pairs(ball).map(([p, q]) => [[q[1] - p[1], p[0] - q[0]], p[0] * q[1] - p[1] * q[0]]);
     const outside = (polygon) => area(polygon) - area(sides.reduce(clip, polygon));
-    return { shapes, probability: shapes.reduce((sum, shape) => sum + outside(shape), 0) / outside(square) };
+    return { shapes, probability: shapes.reduce((sum, shape) => sum + outside(shape), 0) / outside(frame) };
   }
 
   // The ellipse on which the loss is as high as at `through`.
@@ -96,5 +100,5 @@ const geometry = (() => {
     });
   }
 
-  return { boundary, contour, hasZero, norm, optimum, zeroRegion };
+  return { area, boundary, centre, clip, contour, dot, hasZero, lowest, minus, norm, optimum, rays, square, times, zeroRegion };
 })();

@@ -37,19 +37,30 @@ def problems(rng: np.random.Generator, count: int) -> Iterator[Problem]:
         yield Problem(hessian, centre, rng.uniform(0.1, 5))
 
 
-def simulated_any_zero(
-    rng: np.random.Generator, trials: int, hessian: Floats, budget: float, half_width: float
-) -> float:
-    """The share of L1 optima with a zero, among centres outside the ball."""
+def simulated_optima(
+    rng: np.random.Generator,
+    trials: int,
+    hessian: Floats,
+    penalty: Penalty,
+    budget: float,
+    half_width: float,
+) -> Floats:
+    """For centres that are uniform on a cube, outside the ball."""
     size = len(hessian)
     centres = np.empty((0, size))
     while len(centres) < trials:
         drawn = rng.uniform(-half_width, half_width, (trials, size))
-        centres = np.vstack([centres, drawn[np.abs(drawn).sum(axis=1) > budget]])[:trials]
-    found = solve(
-        Quadratic(np.broadcast_to(hessian, (trials, size, size)), centres), L1, budget=budget
-    )
-    return float((found.weights == 0.0).any(axis=1).mean())
+        centres = np.vstack([centres, drawn[penalty.size(drawn) > budget]])[:trials]
+    losses = Quadratic(np.broadcast_to(hessian, (trials, size, size)), centres)
+    return solve(losses, penalty, budget=budget).weights
+
+
+def simulated_any_zero(
+    rng: np.random.Generator, trials: int, hessian: Floats, budget: float, half_width: float
+) -> float:
+    """The share of L1 optima with a zero."""
+    optima = simulated_optima(rng, trials, hessian, L1, budget, half_width)
+    return float((optima == 0.0).any(axis=1).mean())
 
 
 def logistic_loss(features: Floats, labels: Floats, w: Floats) -> float:

@@ -13,6 +13,7 @@ from whyzero.arrays import Floats, Ints
 # Whole numbers add up to the same total in any order, so shards never change a result.
 Tally = dict[str, NDArray[Any]]
 
+BEYOND_CHANCE = 1e-5  # a tail's probability; with 100 scenarios, one run in 500 has so long a miss
 Z95 = NormalDist().inv_cdf(0.975)
 BINS_PER_DECADE = 10
 LOWEST_DECADE, HIGHEST_DECADE = -12, 6
@@ -47,6 +48,16 @@ def wilson(rate: float, trials: float) -> tuple[float, float]:
     middle, half = rate + pad / 2, math.sqrt(pad * rate * (1 - rate) + pad**2 / 4)
     low, high = (middle - half) / (1 + pad), (middle + half) / (1 + pad)
     return (low if rate > 0 else 0.0), (high if rate < 1 else 1.0)
+
+
+def is_beyond_chance(count: int, trials: int, chance: float, slack: float = 0.0) -> bool:
+    """By the binomial tail beyond the count, at the nearest chance that `slack` allows."""
+    from scipy.special import betainc  # Too slow to load for a job that only counts.
+
+    if count < chance * trials:
+        count, chance = trials - count, 1 - chance
+    tail = betainc(count, trials - count + 1, min(chance + slack, 1)) if count else 1
+    return bool(tail <= BEYOND_CHANCE)
 
 
 def rate_columns(zeros: int, trials: int) -> dict[str, object]:

@@ -23,7 +23,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     return f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(choices)}"
 
 
-def _not_yes_or_no(value: object) -> object:
+def not_yes_or_no(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError(f"should be a number, not {str(value).lower()}")
     return value
@@ -31,7 +31,7 @@ def _not_yes_or_no(value: object) -> object:
 
 def _whole(value: object) -> object:
     with suppress(InvalidOperation):
-        number = Decimal(str(_not_yes_or_no(value)))
+        number = Decimal(str(not_yes_or_no(value)))
         if number.is_finite() and number == number.to_integral_value():
             return int(max(min(number, Decimal(10**30)), -Decimal(10**30)))
     return value
@@ -48,7 +48,7 @@ def _name(name: str) -> str:
 
 ListOfOne = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Whole = Annotated[int, BeforeValidator(_whole)]
-Number = Annotated[float, BeforeValidator(_not_yes_or_no), Field(allow_inf_nan=False)]
+Number = Annotated[float, BeforeValidator(not_yes_or_no), Field(allow_inf_nan=False)]
 Name = Annotated[str, AfterValidator(_name)]
 Trials = Annotated[Whole, Field(ge=1, le=10**11)]
 Budget = Annotated[Number, Field(gt=0, le=1e12)]

@@ -1,9 +1,11 @@
 """Exact minimisers of quadratic losses under a penalty, each checked before it is returned."""
 
+from whyzero.solvers.elastic.penalty import ElasticNet
 from whyzero.solvers.l1.path import L1Path, l1_path
 from whyzero.solvers.l1.penalty import L1
 from whyzero.solvers.l2.path import l2_path
 from whyzero.solvers.l2.penalty import L2
+from whyzero.solvers.lp.penalty import Lp
 from whyzero.solvers.optimality import SolverError
 from whyzero.solvers.optimum import Solution, solve
 from whyzero.solvers.penalties import COMPARED, as_penalty
@@ -14,7 +16,9 @@ __all__ = [
     "COMPARED",
     "L1",
     "L2",
+    "ElasticNet",
     "L1Path",
+    "Lp",
     "Penalty",
     "Quadratic",
     "Solution",

@@ -12,6 +12,7 @@ rounding in a large one cannot pass for a small one.
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from decimal import Context, Decimal, getcontext, localcontext
 from typing import Any, NamedTuple
 
@@ -68,6 +69,8 @@ class LongPoint(NamedTuple):
 
 
 class LongLoss:
+    ridge = Decimal(0)
+
     def __init__(self, losses: Quadratic, index: int) -> None:
         self._losses, self._index = losses, index
         if losses.regression:
@@ -114,7 +117,15 @@ class LongLoss:
 
     def times(self, weights: Longs) -> Longs:
         used = np.flatnonzero(weights)
-        return np.asarray(self.core @ (self.mix[:, used] @ weights[used]) @ self.mix + Decimal(0))
+        return np.asarray(
+            self.core @ (self.mix[:, used] @ weights[used]) @ self.mix + self.ridge * weights
+        )
+
+    def with_ridge(self, ridge: Decimal) -> "LongLoss":
+        """For `times`, `curvatures` and `pull` alone."""
+        ridged = copy(self)
+        ridged.ridge, ridged.curvatures = ridge, self.curvatures + ridge
+        return ridged
 
     def residual(self, point: LongPoint, ratio: float, budget: float) -> float:
         """The conditions of optimality.py, with the grip; and the same on the loss as given."""

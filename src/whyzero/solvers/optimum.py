@@ -11,7 +11,7 @@ from whyzero.solvers.optimality import TOLERANCE, SolverError
 from whyzero.solvers.penalties import as_penalty
 from whyzero.solvers.penalty import Penalty
 from whyzero.solvers.quadratic import Quadratic
-from whyzero.solvers.work import Work
+from whyzero.solvers.work import new_work
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def solve(
     budget: ArrayLike | None = None,
     alpha: ArrayLike | None = None,
 ) -> Solution:
-    """Minimise each loss within ‖w‖ ≤ budget, or with α‖w‖₁ or (α/2)‖w‖₂² added to it.
+    """Minimise each loss within ‖w‖ ≤ budget, or with α times the penalty added to it.
 
     A zero in the result is exactly 0.0. Where H is singular and nothing binds, the minimiser is
     the smallest in the penalty's norm.
@@ -54,12 +54,14 @@ def solve(
     losses
         One loss or a batch.
     penalty
-        "l1" or "l2".
+        "l1", "l2", an `ElasticNet` or an `Lp`.
     budget, alpha
         Give one of the two, as a number or one for each loss.
 
     Raises
     ------
+    ValueError
+        If the penalty has no exact method for such a loss.
     SolverError
         Rather than return an answer whose residual is over 1e-9.
     """
@@ -69,12 +71,10 @@ def solve(
     if (budget is None) == (alpha is None):
         raise ValueError("give exactly one of budget and alpha")
     count = len(losses)
-    work = Work(
+    work = new_work(
+        losses,
         budget=_one_per_loss(math.inf if budget is None else budget, "budget", count),
         floor=_one_per_loss(0.0 if alpha is None else alpha, "alpha", count),
-        pending=np.ones(count, dtype=np.bool_),
-        weights=np.empty_like(losses.pull),
-        alpha=np.empty(count),
     )
     if alpha is not None and np.isinf(work.floor).any():
         raise ValueError("alpha must be finite")

@@ -13,5 +13,8 @@ def as_penalty(given: Penalty | str) -> Penalty:
     if isinstance(given, Penalty):
         return given
     if not (isinstance(given, str) and given in NAMED):
-        raise ValueError(f"penalty must be {' or '.join(map(repr, NAMED))}, not {given!r}")
+        raise ValueError(
+            f"penalty must be {' or '.join(map(repr, NAMED))}, or an ElasticNet or Lp, "
+            f"not {given!r}"
+        )
     return NAMED[given]

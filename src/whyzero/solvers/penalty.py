@@ -1,6 +1,7 @@
 """What every penalty knows of itself."""
 
 from abc import ABC, abstractmethod
+from numbers import Real
 from typing import ClassVar
 
 import numpy as np
@@ -17,6 +18,12 @@ from whyzero.solvers.long_numbers import (
 )
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Method, Work
+
+
+def as_parameter(value: object, name: str, most: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= most:
+        raise ValueError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
+    return float(value)
 
 
 class Penalty(ABC):
@@ -95,9 +102,11 @@ class Blend(Penalty):
             work.pending[taken] = True  # those that failed
         super().minimise(losses, work, residuals)
         if is_affordable(losses):
-            doubtful = work.pending | (beyond_doubles(losses, work.alpha) & (work.budget > 0))
-            for index in np.flatnonzero(doubtful).tolist():
+            for index in np.flatnonzero(self.needs_long_numbers(losses, work)).tolist():
                 self._settle(losses, index, work, residuals)
+
+    def needs_long_numbers(self, losses: Quadratic, work: Work) -> Flags:
+        return work.pending | (beyond_doubles(losses, work.alpha) & (work.budget > 0))
 
     def _settle(self, losses: Quadratic, index: int, work: Work, residuals: Floats) -> None:
         budget = float(work.budget[index])

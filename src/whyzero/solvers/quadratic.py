@@ -1,6 +1,7 @@
 """A batch of quadratic losses J(w) = ½ (w − w*)ᵀ H (w − w*)."""
 
 import math
+from copy import copy
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -179,6 +180,15 @@ class Quadratic:
         loss.roots = np.sqrt(squares)[None]
         loss.definite, loss.centre = np.zeros(1, dtype=np.bool_), np.zeros_like(loss.pull)
         return loss
+
+    def only(self, rows: Ints) -> Self:
+        """These losses of a batch, in rising order."""
+        if len(rows) == len(self):
+            return self
+        part = copy(self)
+        for name in ("matrix", "roots", "pull", "pull_terms", "definite", "centre"):
+            setattr(part, name, getattr(self, name).take(rows, axis=0))
+        return part
 
     def times(self, vectors: Floats, index: int = 0) -> Floats:
         """vectors @ H, for one loss."""

@@ -24,6 +24,11 @@ class Work(NamedTuple):
     alpha: Floats
 
 
+def new_work(losses: Quadratic, budget: Floats, floor: Floats) -> Work:
+    count = len(losses)
+    return Work(budget, floor, np.full(count, True), np.empty_like(losses.pull), np.empty(count))
+
+
 Method = Callable[[Quadratic, Work], None]
 
 

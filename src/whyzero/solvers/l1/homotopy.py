@@ -72,13 +72,14 @@ def _follow(
     pull: Floats,
     roots: Floats,
     ridge_share: float,
+    ridge: float,
     budget: float,
     floor: float,
     state: State,
     alphas: Floats,
     knots: Floats,
 ) -> int:
-    """Follow the path until ‖w‖₁ = budget or α = floor, for H + ridge_share·diag(H).
+    """Follow the path until ‖w‖₁ = budget or α = floor, for H + ridge_share·diag(H) + ridge·I.
 
     With one row in `knots` only the end is written, and with more every knot. Returns the number
     of rows written, or 0 if steps or rows ran out.
@@ -87,6 +88,7 @@ def _follow(
     alpha = pull_scale = 0.0
     for j in range(size):
         root = roots[j] * math.sqrt(1 + ridge_share)
+        root = math.sqrt(root * root + ridge) if ridge else root
         state.roots[j], state.gate[j] = root, root if root > 0 else math.inf
         state.correlation[j], state.slope[j], knots[0, j] = pull[j], 0.0, 0.0
         alpha = max(alpha, abs(pull[j]))
@@ -104,7 +106,7 @@ def _follow(
         extent, speed, norm, growth = pull_scale, 0.0, 0.0, 0.0
         for i in range(count):
             j, weight, velocity = state.active[i], state.weights[i], state.velocity[i]
-            state.slope[j] += ridge_share * roots[j] ** 2 * velocity
+            state.slope[j] += (ridge_share * roots[j] ** 2 + ridge) * velocity
             extent += state.roots[j] * abs(weight)
             speed += state.roots[j] * abs(velocity)
             norm += state.signs[i] * weight
@@ -155,6 +157,7 @@ def _follow_each(
     pulls: Floats,
     roots: Floats,
     ridge_share: float,
+    ridge_per_alpha: float,
     work: Work,
     state: State,
     alphas: Floats,
@@ -170,6 +173,7 @@ def _follow_each(
                 pulls[n],
                 roots[n],
                 ridge_share,
+                ridge_per_alpha * floor,
                 budget,
                 floor,
                 state,
@@ -182,12 +186,17 @@ def _follow_each(
 
 
 def follow_paths(
-    losses: Quadratic, work: Work, ridge_share: float, alphas: Floats, knots: Floats
+    losses: Quadratic,
+    work: Work,
+    ridge_share: float,
+    alphas: Floats,
+    knots: Floats,
+    ridge_per_alpha: float = 0.0,
 ) -> int:
     """Follow each pending loss into its rows of `alphas` and `knots`. Returns the last count."""
     # No more coefficients can be active than the rank, which a ridge raises.
     rank = losses.matrix.shape[2]
-    capacity = min(losses.dimension, 4 * rank + 16) if ridge_share else rank
+    capacity = min(losses.dimension, 4 * rank + 16) if ridge_share or ridge_per_alpha else rank
     state = new_state(losses.dimension, capacity)
     return _follow_each(
         losses.matrix,
@@ -195,6 +204,7 @@ def follow_paths(
         losses.pull,
         losses.roots,
         ridge_share,
+        ridge_per_alpha,
         work,
         state,
         alphas,
@@ -202,5 +212,9 @@ def follow_paths(
     )
 
 
-def by_homotopy(losses: Quadratic, work: Work, ridge_share: float = 0.0) -> None:
-    follow_paths(losses, work, ridge_share, work.alpha[:, None], work.weights[:, None])
+def by_homotopy(
+    losses: Quadratic, work: Work, ridge_share: float = 0.0, ridge_per_alpha: float = 0.0
+) -> None:
+    follow_paths(
+        losses, work, ridge_share, work.alpha[:, None], work.weights[:, None], ridge_per_alpha
+    )

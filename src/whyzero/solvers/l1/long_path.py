@@ -45,13 +45,13 @@ class _ActiveSet:
         self.signs[j] = ZERO
 
 
-def long_knots(loss: LongLoss, budget: float, floor: float) -> list[LongPoint]:
+def long_knots(loss: LongLoss, budget: float, floor: float | Decimal) -> list[LongPoint]:
     """Every knot, down to where the budget is spent or α reaches the floor."""
     active, tiny = _ActiveSet(loss), negligible()
     alpha = max(abs(loss.pull).max(), Decimal(floor))
     least_alpha = tiny * alpha
     knots = [LongPoint(alpha, active.signs.copy())]
-    for _ in range(1000 + 100 * len(loss.core)):
+    for _ in range(1000 + 100 * len(loss.pull)):
         at_zero, velocity = active.spread(loss.pull), active.spread(active.signs)
         correlation, slope = loss.pull - loss.times(at_zero), loss.times(velocity)
         end, due = Decimal(floor), None

@@ -29,11 +29,17 @@ TIE = 1e-10
 
 @kernel_part
 def _guess(
-    matrix: Floats, pull: Floats, budget: float, floor: float, w: Floats, scratch: Floats
+    matrix: Floats,
+    ridge: float,
+    pull: Floats,
+    budget: float,
+    floor: float,
+    w: Floats,
+    scratch: Floats,
 ) -> None:
     size, correlation, flatness, reach = len(pull), scratch[0], scratch[1], scratch[2]
     for j in range(size):
-        w[j], correlation[j], flatness[j] = 0.0, pull[j], 1 / matrix[j, j]
+        w[j], correlation[j], flatness[j] = 0.0, pull[j], 1 / (matrix[j, j] + ridge)
     alpha = floor
     for _ in range(SWEEPS):
         if budget < math.inf:  # Newton towards the α that would spend the budget if H were diagonal
@@ -57,6 +63,7 @@ def _guess(
 @kernel_part
 def _solve_one(
     matrix: Floats,
+    ridge: float,
     pull: Floats,
     budget: float,
     floor: float,
@@ -65,9 +72,9 @@ def _solve_one(
     scratch: Floats,
 ) -> float:
     size, count, due, half_pull, product = len(pull), 0, scratch[3], scratch[4], scratch[5]
-    _guess(matrix, pull, budget, floor, w, scratch)
+    _guess(matrix, ridge, pull, budget, floor, w, scratch)
     for j in range(size):
-        state.roots[j] = state.gate[j] = math.sqrt(matrix[j, j])
+        state.roots[j] = state.gate[j] = math.sqrt(matrix[j, j] + ridge)
         due[j] = w[j]
     for _ in range(MOST_ROUNDS):
         for j in range(size):
@@ -111,18 +118,27 @@ def _solve_one(
 
 
 @kernel
-def _solve_each(matrices: Floats, pulls: Floats, definite: Flags, work: Work, state: State) -> None:
+def _solve_each(
+    matrices: Floats,
+    pulls: Floats,
+    definite: Flags,
+    ridge_per_alpha: float,
+    work: Work,
+    state: State,
+) -> None:
     scratch = np.empty((6, pulls.shape[1]))
     for n in range(len(pulls)):
         if work.pending[n]:
             work.alpha[n] = math.nan
-            if definite[n]:
+            ridge = ridge_per_alpha * work.floor[n]
+            if definite[n] or ridge > 0:
                 budget, floor, weights = work.budget[n], work.floor[n], work.weights[n]
                 work.alpha[n] = _solve_one(
-                    matrices[n], pulls[n], budget, floor, state, weights, scratch
+                    matrices[n], ridge, pulls[n], budget, floor, state, weights, scratch
                 )
 
 
-def by_pivoting(losses: Quadratic, work: Work) -> None:
+def by_pivoting(losses: Quadratic, work: Work, ridge_per_alpha: float = 0.0) -> None:
+    """The elastic net adds a ridge to H, in proportion to α."""
     state = new_state(losses.dimension, losses.dimension)
-    _solve_each(losses.matrix, losses.pull, losses.definite, work, state)
+    _solve_each(losses.matrix, losses.pull, losses.definite, ridge_per_alpha, work, state)

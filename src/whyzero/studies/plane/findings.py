@@ -5,17 +5,15 @@ from types import SimpleNamespace
 from typing import Literal
 
 import numpy as np
-from scipy.special import betainc
 
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.table import Table
-from whyzero.pipeline.tally import wilson
+from whyzero.pipeline.tally import is_beyond_chance, wilson
 from whyzero.scenarios.cones import share_their_cones
 from whyzero.scenarios.scenario import Scenario, hessians
 from whyzero.solvers import L1, L2
 
 Agreement = Literal["inside", "chance", "apart"]
-BEYOND_CHANCE = 1e-5  # a tail's probability; with 100 scenarios, one run in 500 has so long a miss
 STORED_DIGITS = 1e-8
 SMALL_DIST = 0.01
 UNLIKE, MOST = 5, 0.8  # a ratio of curvatures, and a share of L1's non-zeros
@@ -75,12 +73,7 @@ def agreement(row: SimpleNamespace, theory: float, error: float) -> tuple[Agreem
     miss = max(row.low - theory, theory - row.high, 0)
     if miss <= STORED_DIGITS:
         return "inside", miss
-    # The binomial tail beyond the count, at the nearest rate that the quadrature allows.
-    count, chance = (
-        (row.zeros, theory) if row.low > theory else (row.trials - row.zeros, 1 - theory)
-    )
-    tail = betainc(count, row.trials - count + 1, min(chance + error, 1))
-    return ("chance" if tail > BEYOND_CHANCE else "apart"), miss
+    return ("apart" if is_beyond_chance(row.zeros, row.trials, theory, error) else "chance"), miss
 
 
 def _bands(points: Table, budget: float) -> tuple[float | None, bool]:

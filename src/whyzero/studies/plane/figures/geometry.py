@@ -92,6 +92,7 @@ def close_up(example: Table, penalty: Penalty) -> Figure:
     along.plot(boundary[0], plane_loss(loss, *boundary), color=colour)
     along.axhline(lowest, color=INK, linestyle="--", linewidth=1)
     along.axvline(0, color="#DDDDDD", linewidth=0.8, zorder=0)
+    along.locator_params("x", nbins=4)
     along.set(xlabel="$w$ on the boundary", ylabel="loss", title="Loss along the boundary")
     neighbours = boundary[
         :,

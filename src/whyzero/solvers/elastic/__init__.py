@@ -1,0 +1,1 @@
+"""The elastic net and its methods."""

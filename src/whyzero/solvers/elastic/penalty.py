@@ -1,0 +1,102 @@
+"""α(ρ‖w‖₁ + (1 − ρ)‖w‖₂²/2). At a given α that is L1, on a loss with a ridge added to H."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+
+from whyzero.arrays import Flags, Floats
+from whyzero.solvers.elastic.budget import by_search
+from whyzero.solvers.elastic.dual import by_dual
+from whyzero.solvers.kernels.products import DENSE, DIAGONAL
+from whyzero.solvers.l1.homotopy import by_homotopy
+from whyzero.solvers.l1.long_path import long_knots
+from whyzero.solvers.l1.penalty import L1
+from whyzero.solvers.l1.pivoting import LEAST_DIMENSION, by_pivoting
+from whyzero.solvers.l2.penalty import L2
+from whyzero.solvers.long_numbers import LongLoss, LongPoint
+from whyzero.solvers.penalty import Blend, as_parameter
+from whyzero.solvers.quadratic import Quadratic
+from whyzero.solvers.work import Method, Work
+
+MOST_LONG_DIMENSION = 200  # With a ridge, every coefficient can be active.
+NEXT_TO_NOTHING = Decimal("1e-60")  # as a share of the pull, the α that stands for 0
+
+
+@dataclass(frozen=True)
+class ElasticNet(Blend):
+    """The penalty α(ρ‖w‖₁ + (1 − ρ)‖w‖₂²/2). A budget λ allows as much of it as (λ, 0, …) has.
+
+    Parameters
+    ----------
+    l1_ratio : from 0 to 1
+        ρ. At 1 this is L1, and at 0 it is L2.
+    """
+
+    l1_ratio: float
+    name = "elastic"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "l1_ratio", as_parameter(self.l1_ratio, "l1_ratio", 1))
+
+    def size(self, weights: Floats) -> Floats:
+        ratio = self.l1_ratio
+        twice = 2 * ratio * L1.size(weights) + (1 - ratio) * L2.size(weights) ** 2
+        return np.asarray(
+            twice / np.maximum(ratio + np.sqrt(ratio**2 + (1 - ratio) * twice), 1e-300)
+        )
+
+    def outline(self, budget: float = 1.0, points: int = 721) -> Floats:
+        """Unlike a norm's ball, it changes its shape with the budget."""
+        ratio, directions = self.l1_ratio, L2.outline(1.0, points)
+        straight = ratio * np.abs(directions).sum(axis=0)
+        twice = 2 * ratio * budget + (1 - ratio) * budget**2
+        reach = twice / (straight + np.sqrt(straight**2 + (1 - ratio) * twice))
+        return np.asarray(directions * reach)
+
+    def _by_thresholding(self, losses: Quadratic, work: Work) -> None:
+        kink, ridge = np.outer([self.l1_ratio, 1 - self.l1_ratio], work.floor)[:, :, None]
+        lead = losses.pull - np.clip(losses.pull, -kink, kink)
+        work.weights[:] = lead / np.where(lead == 0, 1, losses.matrix[:, :, 0] + ridge)
+        work.alpha[:] = work.floor
+
+    def _as_l1(self, losses: Quadratic, work: Work, method: Callable[..., None]) -> None:
+        ratio = self.l1_ratio
+        method(losses, work._replace(floor=ratio * work.floor), ridge_per_alpha=(1 - ratio) / ratio)
+        # With no ridge, L1's methods would pick the wrong one of many minimisers.
+        failed = np.isnan(work.alpha) | (~losses.definite & (work.floor == 0))
+        np.copyto(work.alpha, np.where(failed, np.nan, work.floor), where=work.pending)
+
+    def methods(self, losses: Quadratic, work: Work) -> list[Method]:
+        if losses.form == DIAGONAL:
+            return [self._by_thresholding]
+        pivoting, homotopy = (partial(self._as_l1, method=m) for m in (by_pivoting, by_homotopy))
+        dual = partial(by_dual, ratio=self.l1_ratio)
+        if losses.form != DENSE:
+            return [dual, homotopy]
+        return (
+            [pivoting, homotopy, dual] if losses.dimension >= LEAST_DIMENSION else [homotopy, dual]
+        )
+
+    def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
+        ratio, pull = Decimal(self.l1_ratio), abs(loss.pull).max()
+        alpha = Decimal(floor) or NEXT_TO_NOTHING * pull
+        weights = long_knots(loss.with_ridge(alpha * (1 - ratio)), math.inf, alpha * ratio)[-1][1]
+        if not floor:  # A weight that is only of the size of α is zero in the limit.
+            weights[abs(weights) < NEXT_TO_NOTHING.sqrt() * abs(weights).max()] = Decimal(0)
+        return LongPoint(Decimal(floor), weights)
+
+    def needs_long_numbers(self, losses: Quadratic, work: Work) -> Flags:
+        is_small = losses.dimension <= MOST_LONG_DIMENSION
+        return super().needs_long_numbers(losses, work) & is_small
+
+    def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
+        if self.l1_ratio in (0, 1):
+            (L1 if self.l1_ratio else L2).minimise(losses, work, residuals)
+        elif np.isinf(work.budget).all():
+            super().minimise(losses, work, residuals)
+        else:
+            by_search(self, losses, work, residuals)

@@ -1,0 +1,126 @@
+"""What the chapter on other balls says."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from whyzero.pipeline.settings import Settings
+from whyzero.pipeline.table import Table, read_tables
+from whyzero.pipeline.tally import is_beyond_chance
+from whyzero.studies.plane.settings import PlaneSettings
+from whyzero.studies.shapes.plan import MOST_CURVES, MOST_PANELS, balls
+from whyzero.studies.shapes.settings import ShapesSettings
+
+LEAST_COUNT = 100  # under a cut-off, for it to enter a slope
+MOST_SLOPES = 12
+
+
+@dataclass(frozen=True)
+class Slope:
+    scenario: str
+    power: float
+    observed: float  # of the logarithm of the share, against that of the cut-off
+    cut_offs: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Twins:
+    setting: SimpleNamespace
+    gains: dict[str, float]  # by penalty, the steepest change of a twin for a unit of nudge
+    drops_the_weak: dict[str, bool]
+
+
+@dataclass(frozen=True)
+class ShapesFacts:
+    own: ShapesSettings
+    budget: float
+    names: list[str]  # of the scenarios that are drawn
+    has_more_scenarios: bool
+    rows: list[tuple[str, float, list[SimpleNamespace | None]]]  # a ball, and each one's result
+    left_out: list[str]  # scenarios whose centre is nearly always inside some ball
+    smooth_trials: int  # with p > 1
+    smooth_zeros: int
+    smooth_zeros_in: list[str]
+    stars_beat_l1: list[str]  # scenarios in which every 0 < p < 1 clearly does
+    peaks: list[tuple[SimpleNamespace, SimpleNamespace]]  # the thinnest star, and a better one
+    rises_with_ratio: list[str]
+    predictions: int
+    failed_predictions: list[SimpleNamespace]
+    star_rates: dict[str, float]  # of the points that are drawn
+    slopes: list[Slope]
+    has_near_zeros: bool
+    zero_up_to: dict[float, float]  # the largest centre that gives a zero, by power
+    twins: Twins
+
+
+def _slope(rows: Table) -> Slope | None:
+    """Between the two smallest cut-offs that have enough trials under them."""
+    if len(rows := rows[rows.under >= LEAST_COUNT][-2:]) < 2:
+        return None
+    slope = math.log(rows.rate[0] / rows.rate[1]) / math.log(rows.cut_off[0] / rows.cut_off[1])
+    return Slope(rows.scenario[0], rows.power[0], slope, (rows.cut_off[0], rows.cut_off[1]))
+
+
+def _twins(table: Table) -> Twins:
+    groups = table.groups("penalty")
+    return Twins(
+        table.first(),
+        {p: np.abs(np.diff(rows.second) / np.diff(rows.nudge)).max() for p, rows in groups.items()},
+        {p: not rows.weak.any() for p, rows in groups.items()},
+    )
+
+
+def facts(settings: Settings, results: Path) -> ShapesFacts:
+    own, plane = settings.of(ShapesSettings), settings.of(PlaneSettings)
+    files = "zero_rates", "near_zeros", "points", "thresholds", "twins"
+    tables = read_tables(results / "shapes" / f"{name}.csv" for name in files)
+    rates, near = tables["zero_rates"], tables["near_zeros"]
+    every = [scenario.name for scenario in plane.scenarios]
+    names, lp = every[:MOST_CURVES], rates.where(ball="lp")
+    smooth, stars = lp[lp.parameter > 1], lp[(lp.parameter > 0) & (lp.parameter < 1)]
+    stars_by_name = {name: rows for name, rows in stars.groups("scenario").items() if name in names}
+    bests = [(rows.first(), rows.first(rate=rows.rate.max())) for rows in stars_by_name.values()]
+    predicted = rates[np.isfinite(rates.predicted)]
+    near = near[(near.power >= 1) & (near.power <= 2)]
+    last = near.where(scenario=every[:MOST_PANELS][-1])
+    return ShapesFacts(
+        own=own,
+        budget=plane.budget,
+        names=names,
+        has_more_scenarios=len(every) > MOST_PANELS,
+        rows=[
+            (ball, value, [next(iter(rows.where(scenario=name)), None) for name in names])
+            for ball, of_ball in rates.groups("ball").items()
+            for value, rows in sorted(of_ball.groups("parameter").items())
+        ],
+        left_out=[name for name in every if len(rates.where(scenario=name)) < len(balls(own))],
+        smooth_trials=int(smooth.trials.sum()),
+        smooth_zeros=int(smooth.zeros.sum()),
+        smooth_zeros_in=[*dict.fromkeys(smooth.scenario[smooth.zeros > 0])],
+        stars_beat_l1=[
+            name
+            for name, rows in stars_by_name.items()
+            if rows.low.min() > min(lp.where(scenario=name, parameter=1).high, default=1)
+        ],
+        peaks=[(first, best) for first, best in bests if best.low > first.high],
+        rises_with_ratio=[
+            name
+            for name, rows in rates.where(ball="elastic").groups("scenario").items()
+            if name in names and len(rows) > 1 and (rows.low[1:] > rows.high[:-1]).all()
+        ],
+        predictions=len(predicted),
+        failed_predictions=[
+            row for row in predicted if is_beyond_chance(row.zeros, row.trials, row.predicted)
+        ],
+        star_rates={n: rows.zero.mean() for n, rows in tables["points"].groups("scenario").items()},
+        slopes=[*filter(None, map(_slope, last.groups("power").values()))][:MOST_SLOPES],
+        has_near_zeros=bool(near.under[np.isin(near.scenario, every[:MOST_PANELS])].any()),
+        zero_up_to={
+            power: rows.centre[rows.weight == 0].max()
+            for power, rows in tables["thresholds"].groups("power").items()
+        },
+        twins=_twins(tables["twins"]),
+    )

@@ -13,7 +13,7 @@ POWERS = [0.001, 0.05, 0.25, 0.5, 0.9, 0.999, 1.001, 1.1, 1.5, 4, 50, math.inf]
 
 def any_form(form, rng):
     """The loss, with X and y that give it as ‖y − Xw‖² / 2n."""
-    rows, size = {"wide": (8, 30), "plane": (5, 2), "large": (60, 25)}.get(form, (12, 6))
+    rows, size = {"wide": (8, 30), "plane": (5, 2), "large": (240, 120)}.get(form, (12, 6))
     X = rng.normal(size=(rows, size))
     if form == "diagonal":
         X = np.diag(rng.uniform(0, 3, size) * (np.arange(size) > 0))

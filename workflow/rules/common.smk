@@ -1,5 +1,6 @@
 # The validated settings, and the helpers that all rules share.
 
+import gc
 import os
 import shlex
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from snakemake.settings.types import DeploymentMethod
 
+gc.freeze()  # Else every full collection walks all that Snakemake has imported, for 0.1 s.
 ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 try:
     from whyzero.errors import Refusal

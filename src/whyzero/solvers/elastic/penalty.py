@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from whyzero.arrays import Flags, Floats
+from whyzero.solvers.elastic import descent
 from whyzero.solvers.elastic.budget import by_search
 from whyzero.solvers.elastic.dual import by_dual
 from whyzero.solvers.kernels.products import DENSE, DIAGONAL
@@ -77,9 +78,11 @@ class ElasticNet(Blend):
         dual = partial(by_dual, ratio=self.l1_ratio)
         if losses.form != DENSE:
             return [dual, homotopy]
-        return (
-            [pivoting, homotopy, dual] if losses.dimension >= LEAST_DIMENSION else [homotopy, dual]
-        )
+        by_size: list[tuple[int, Method]] = [
+            (descent.LEAST_DIMENSION, partial(descent.by_descent, ratio=self.l1_ratio)),
+            (LEAST_DIMENSION, pivoting),
+        ]
+        return [method for least, method in by_size if losses.dimension >= least] + [homotopy, dual]
 
     def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
         ratio, pull = Decimal(self.l1_ratio), abs(loss.pull).max()

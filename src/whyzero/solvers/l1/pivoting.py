@@ -21,10 +21,23 @@ from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 LEAST_DIMENSION = 10  # below this the homotopy is as quick
-SWEEPS = 3
+SWEEPS, SMALL = 3, 20  # Up to that dimension a wrong guess costs less than a second sweep.
 MOST_ROUNDS = 12
 LEAST_PIVOT = 1e-3  # as a share of Hⱼⱼ
 TIE = 1e-10
+
+
+@kernel_part
+def sweep(matrix: Floats, alpha: float, flatness: Floats, correlation: Floats, w: Floats) -> float:
+    """One round of coordinate descent. Returns the largest change of a weight."""
+    largest = 0.0
+    for j in range(len(w)):
+        free = correlation[j] + matrix[j, j] * w[j]
+        weight = math.copysign(max(abs(free) - alpha, 0.0), free) * flatness[j] + 0.0
+        if weight != w[j]:
+            add_scaled(correlation, w[j] - weight, matrix[j], len(w))
+            w[j], largest = weight, max(largest, abs(weight - w[j]))
+    return largest
 
 
 @kernel_part
@@ -41,7 +54,7 @@ def _guess(
     for j in range(size):
         w[j], correlation[j], flatness[j] = 0.0, pull[j], 1 / (matrix[j, j] + ridge)
     alpha = floor
-    for _ in range(SWEEPS):
+    for _ in range(SWEEPS if size > SMALL else 1):
         if budget < math.inf:  # Newton towards the α that would spend the budget if H were diagonal
             for j in range(size):
                 reach[j] = abs(correlation[j] + matrix[j, j] * w[j])
@@ -52,12 +65,7 @@ def _guess(
                     norm += (reach[j] - alpha) * rate
                     growth += rate
                 alpha = max(alpha + (norm - budget) / growth, 0.0) if growth > 0 else alpha / 2
-        for j in range(size):
-            free = correlation[j] + matrix[j, j] * w[j]
-            weight = math.copysign(max(abs(free) - alpha, 0.0), free) * flatness[j]
-            if weight != w[j]:
-                add_scaled(correlation, w[j] - weight, matrix[j], size)
-                w[j] = weight
+        sweep(matrix, alpha, flatness, correlation, w)
 
 
 @kernel_part

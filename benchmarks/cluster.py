@@ -13,10 +13,12 @@ from whyzero.pipeline.shards import write_samples, write_tallies
 from whyzero.studies.dimensions import plan as dimensions
 from whyzero.studies.plane import plan as plane
 from whyzero.studies.recovery import plan as recovery
+from whyzero.studies.shapes import plan as shapes
 
 PLANS = {
     "plane rates": plane.rates,
     "plane sweeps": plane.sweeps,
+    "shapes": shapes.shape_cases,
     "dimensions": dimensions.shares,
     "recovery diagram": recovery.diagram,
     "recovery transition": recovery.transition,

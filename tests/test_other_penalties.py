@@ -182,3 +182,28 @@ def test_lp_says_what_it_can_solve(loss, strength):
 def test_a_bad_parameter_is_refused(family, value):
     with pytest.raises(ValueError, match="must be a number from 0"):
         family(value)
+
+
+@pytest.mark.parametrize("rows", [2, 50])
+@pytest.mark.parametrize("scale", [1, 1e4, 1e6])
+def test_the_elastic_net_shares_evenly_between_copies_of_any_scale(rows, scale):
+    x, other = np.random.default_rng(0).normal(size=(2, rows))
+    loss = Quadratic.from_regression(np.c_[scale * x, scale * x, other], x + other)
+    for strength in ({"alpha": 1e-3}, {"alpha": 1e-9}, {"budget": 50}):
+        first, second, _ = solve(loss, ElasticNet(0.5), **strength).weights
+        assert first != 0 and first == pytest.approx(second, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_wide_elastic_net_with_unlike_scales_and_nothing_binding(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(30, 300)) * 10 ** rng.uniform(-3, 3, 300), rng.normal(size=30)
+    found = solve(Quadratic.from_regression(X, y), ElasticNet(0.5), budget=1e6)
+    assert X @ found.weights == pytest.approx(y, abs=1e-8)
+
+
+def test_an_enormous_alpha_gives_a_weight_or_an_error():
+    found = solve(Quadratic(np.eye(2), [3, 1]), Lp(3), alpha=1e308).weights
+    assert found == pytest.approx([1e-154, 1e-154 / math.sqrt(3)], rel=1e-9, abs=0)
+    with pytest.raises(ValueError, match="alpha over a curvature"):
+        solve(Quadratic.diagonal([1e-300, 1], [3, 1]), Lp(3), alpha=1e10)

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from test_findings import words_of
 from workflow_runs import Workflow
 
@@ -46,6 +47,9 @@ def test_odd_scenarios_are_told_as_they_are(tmp_path):
     Workflow(tmp_path).run(
         {"studies": ["shapes"], "plane": {"scenarios": scenarios}, "shapes": shapes}
     )
+    # With no elastic net to draw, the panels must still fill the figure.
+    pixels = np.asarray(Image.open(tmp_path / "results/figures/ball-rates.png").convert("L"))
+    assert (pixels < 128).mean(axis=1).max() > 0.7
     text, _ = words_of(tmp_path / "results/report.html")
     assert "the 1,500 trials had 1,000 zeros, in on-axis" in text
     assert "In on-axis and in-the-square the centre is nearly always inside" in text

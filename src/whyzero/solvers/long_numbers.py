@@ -55,12 +55,15 @@ def is_affordable(losses: Quadratic) -> bool:
 
 def beyond_doubles(losses: Quadratic, alphas: Floats) -> Flags:
     """The losses for which a small residual is not enough: rounding picks among flat directions."""
-    doubtful = np.full(len(losses), losses.ill_conditioned)
-    if not losses.definite.all():
-        smallest = losses.roots.min(axis=1, initial=np.inf, where=losses.roots > 0)
-        uneven = losses.roots.max(axis=1) > UNEVEN * smallest
-        doubtful |= ~losses.definite & uneven & (alphas == 0)
-    return doubtful
+    return np.asarray(losses.ill_conditioned | (has_uneven_scales(losses) & (alphas == 0)))
+
+
+def has_uneven_scales(losses: Quadratic) -> Flags:
+    """Of the singular losses, the only ones in which it matters."""
+    if losses.definite.all():
+        return ~losses.definite
+    smallest = losses.roots.min(axis=1, initial=np.inf, where=losses.roots > 0)
+    return np.asarray(~losses.definite & (losses.roots.max(axis=1) > UNEVEN * smallest))
 
 
 class LongPoint(NamedTuple):

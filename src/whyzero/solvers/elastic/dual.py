@@ -18,7 +18,7 @@ from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 MOST_STEPS, HALVINGS = 500, 40
-DAMPING = 1e-13  # as a share of the largest curvature, for when too few weights span the rank
+DAMPING = 1e-13  # for when too few weights span the rank
 
 
 def _factor(losses: Quadratic, n: int) -> tuple[Floats, Floats]:
@@ -56,9 +56,12 @@ def _step_length(scores: Floats, change: Floats, ratio: float, start: float, rat
     return high
 
 
-def _optimum(G: Floats, y: Floats, alpha: float, ratio: float) -> Floats:
+def _optimum(factor: Floats, target: Floats, strength: float, ratio: float) -> Floats:
+    """In units of v that make G's columns orthonormal, so that α differs from one to the next."""
+    G, sizes, turn = np.linalg.svd(factor, full_matrices=False)
+    y, alpha = turn @ target / sizes, strength / sizes**2
     v = y * ratio / np.abs(G @ y).max()  # where the first weight is about to enter
-    diagonal = (alpha + DAMPING * np.einsum("ij,ij->", G, G) / (1 - ratio)) * np.eye(len(y))
+    diagonal = np.diag(alpha + DAMPING / (1 - ratio))
     settled = 0
     for _ in range(MOST_STEPS):
         scores = G @ v
@@ -72,7 +75,7 @@ def _optimum(G: Floats, y: Floats, alpha: float, ratio: float) -> Floats:
                 return np.where(weights != 0, weights + change / (1 - ratio), 0.0)
         else:
             length = _step_length(
-                scores, change, ratio, (alpha * v - y) @ step, float(alpha * step @ step)
+                scores, change, ratio, (alpha * v - y) @ step, float((alpha * step) @ step)
             )
             v, settled = v + length * step, 0
     return np.full(len(G), np.nan)

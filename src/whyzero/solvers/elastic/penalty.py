@@ -18,12 +18,13 @@ from whyzero.solvers.l1.long_path import long_knots
 from whyzero.solvers.l1.penalty import L1
 from whyzero.solvers.l1.pivoting import LEAST_DIMENSION, by_pivoting
 from whyzero.solvers.l2.penalty import L2
-from whyzero.solvers.long_numbers import LongLoss, LongPoint
+from whyzero.solvers.long_numbers import LongLoss, LongPoint, has_uneven_scales
 from whyzero.solvers.penalty import Blend, as_parameter
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Method, Work
 
-MOST_LONG_DIMENSION = 200  # With a ridge, every coefficient can be active.
+MOST_LONG_WEIGHTS = 200  # that are non-zero. With a ridge, the rank does not limit them.
+FIRM = 1e-7  # the least ridge, as a share of the largest curvature
 NEXT_TO_NOTHING = Decimal("1e-60")  # as a share of the pull, the α that stands for 0
 
 
@@ -67,34 +68,48 @@ class ElasticNet(Blend):
     def _as_l1(self, losses: Quadratic, work: Work, method: Callable[..., None]) -> None:
         ratio = self.l1_ratio
         method(losses, work._replace(floor=ratio * work.floor), ridge_per_alpha=(1 - ratio) / ratio)
-        # With no ridge, L1's methods would pick the wrong one of many minimisers.
-        failed = np.isnan(work.alpha) | (~losses.definite & (work.floor == 0))
-        np.copyto(work.alpha, np.where(failed, np.nan, work.floor), where=work.pending)
+        np.copyto(work.alpha, work.floor, where=work.pending & ~np.isnan(work.alpha))
+
+    def _is_hidden(self, losses: Quadratic, work: Work) -> Flags:
+        """Along a flat direction only the ridge decides, and beside H its rounding may hide it."""
+        if losses.definite.all():
+            return ~losses.definite
+        ridges = (1 - self.l1_ratio) * work.floor
+        return np.asarray(~losses.definite & (ridges <= FIRM * losses.roots.max(axis=1) ** 2))
+
+    def _where_firm(self, losses: Quadratic, work: Work, method: Method) -> None:
+        method(losses, work)
+        work.alpha[work.pending & self._is_hidden(losses, work)] = np.nan
 
     def methods(self, losses: Quadratic, work: Work) -> list[Method]:
         if losses.form == DIAGONAL:
             return [self._by_thresholding]
         pivoting, homotopy = (partial(self._as_l1, method=m) for m in (by_pivoting, by_homotopy))
         dual = partial(by_dual, ratio=self.l1_ratio)
-        if losses.form != DENSE:
-            return [dual, homotopy]
         by_size: list[tuple[int, Method]] = [
             (descent.LEAST_DIMENSION, partial(descent.by_descent, ratio=self.l1_ratio)),
             (LEAST_DIMENSION, pivoting),
+            (1, homotopy),
         ]
-        return [method for least, method in by_size if losses.dimension >= least] + [homotopy, dual]
+        primal: list[Method] = [
+            partial(self._where_firm, method=method)
+            for least, method in by_size
+            if losses.dimension >= least
+        ]
+        return [*primal, dual] if losses.form == DENSE else [dual, primal[-1]]
 
     def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
         ratio, pull = Decimal(self.l1_ratio), abs(loss.pull).max()
         alpha = Decimal(floor) or NEXT_TO_NOTHING * pull
-        weights = long_knots(loss.with_ridge(alpha * (1 - ratio)), math.inf, alpha * ratio)[-1][1]
+        ridged = loss.with_ridge(alpha * (1 - ratio))
+        weights = long_knots(ridged, math.inf, alpha * ratio, MOST_LONG_WEIGHTS)[-1].weights
         if not floor:  # A weight that is only of the size of α is zero in the limit.
             weights[abs(weights) < NEXT_TO_NOTHING.sqrt() * abs(weights).max()] = Decimal(0)
         return LongPoint(Decimal(floor), weights)
 
     def needs_long_numbers(self, losses: Quadratic, work: Work) -> Flags:
-        is_small = losses.dimension <= MOST_LONG_DIMENSION
-        return super().needs_long_numbers(losses, work) & is_small
+        unsure = self._is_hidden(losses, work) & has_uneven_scales(losses)
+        return super().needs_long_numbers(losses, work) | unsure
 
     def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
         if self.l1_ratio in (0, 1):

@@ -45,8 +45,13 @@ class _ActiveSet:
         self.signs[j] = ZERO
 
 
-def long_knots(loss: LongLoss, budget: float, floor: float | Decimal) -> list[LongPoint]:
-    """Every knot, down to where the budget is spent or α reaches the floor."""
+def long_knots(
+    loss: LongLoss, budget: float, floor: float | Decimal, most_active: float = np.inf
+) -> list[LongPoint]:
+    """Every knot, down to where the budget is spent or α reaches the floor.
+
+    It stops short once over `most_active` weights are non-zero.
+    """
     active, tiny = _ActiveSet(loss), negligible()
     alpha = max(abs(loss.pull).max(), Decimal(floor))
     least_alpha = tiny * alpha
@@ -70,7 +75,7 @@ def long_knots(loss: LongLoss, budget: float, floor: float | Decimal) -> list[Lo
         weights[abs(weights) <= tiny * abs(at_zero).max()] = ZERO
         if end < alpha * (1 - tiny):
             knots.append(LongPoint(end, weights))
-        if due is None:
+        if due is None or len(active.members) > most_active:
             break
         alpha = min(alpha, end)
         if active.signs[due]:

@@ -96,7 +96,8 @@ def check_in_the_plane(
         elif p == math.inf:
             residual, alpha = _on_the_square(loss, major, minor, budget), spent / budget
         else:
-            residual, alpha = _on_a_curve(loss, p, major, minor, budget), spent / (p * budget**p)
+            residual = _on_a_curve(loss, p, major, minor, budget)
+            alpha = max(spent / (p * budget**p), TINY)
         if 0 < p < 1:
             residual = max(residual, _above_the_tips(loss, major, minor, budget))
         residual = residual if math.isfinite(w + h + residual) else math.inf

@@ -89,12 +89,17 @@ class Lp(Penalty):
         else:
             (on_star if self.p < 1 else on_rounded_ball)(hessians, centres, self.p, work)
 
+    def _strengths(self, alphas: Floats, curvatures: Floats) -> Floats:
+        if (np.isinf(alphas[:, None] / curvatures) & (curvatures > 0)).any():
+            raise ValueError("alpha over a curvature must be under 1e308")
+        return np.where(curvatures > 0, alphas[:, None] / curvatures, 0.0)
+
     def _one_by_one(self, losses: Quadratic, work: Work) -> None:
         x, curvatures = _coefficients(losses)
         if self.p == math.inf:
             sizes = separable.clipped(x, curvatures, work.floor)
         else:
-            sizes = separable.shrunk(self.p, x, np.nan_to_num(work.floor[:, None] / curvatures))
+            sizes = separable.shrunk(self.p, x, self._strengths(work.floor, curvatures))
         work.weights[:], work.alpha[:] = np.copysign(sizes, losses.pull) + 0.0, work.floor
 
     def methods(self, losses: Quadratic, work: Work) -> list[Method]:
@@ -108,7 +113,7 @@ class Lp(Penalty):
         if self.p == math.inf:
             residuals[:] = separable.clipping_breach(x, curvatures, work.floor, sizes)
         else:
-            k = np.nan_to_num(work.floor[:, None] / curvatures)
+            k = self._strengths(work.floor, curvatures)
             residuals[:] = separable.breach(self.p, x, k, sizes).max(axis=1)
         work.pending[:] = ~(residuals <= TOLERANCE) | (work.weights * losses.pull < 0).any(axis=1)
 

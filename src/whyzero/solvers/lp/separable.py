@@ -28,7 +28,7 @@ def threshold(p: float, k: ArrayLike) -> Floats:
 
 
 def _largest_root(p: float, x: Floats, k: Floats) -> Floats:
-    log_push = np.log(k * p / x)
+    log_push = np.log(k) + np.log(p) - np.log(x)
     u = np.minimum(np.log(x), -log_push / (p - 1)) if p > 1 else np.log(x)
     moving = np.arange(len(u))
     for _ in range(MOST_STEPS):
@@ -41,7 +41,7 @@ def _largest_root(p: float, x: Floats, k: Floats) -> Floats:
 
 
 def shrunk(p: float, x: Floats, k: Floats) -> Floats:
-    sizes = np.where(x > threshold(p, k), x, 0.0) * np.isfinite(k)
+    sizes = np.where(x > threshold(p, k), x, 0.0)
     if p > 0:
         pushed = (sizes > 0) & (k > 0)
         sizes[pushed] = _largest_root(p, x[pushed], k[pushed])
@@ -50,14 +50,14 @@ def shrunk(p: float, x: Floats, k: Floats) -> Floats:
 
 def breach(p: float, x: Floats, k: Floats, sizes: Floats) -> Floats:
     """Of the equation, and of the choice between its root and 0."""
-    push = k * p * sizes ** (p - 1) if p else 0.0
+    push = np.exp(np.log(k) + np.log(p) + (p - 1) * np.log(sizes)) if p else 0.0
     excess = (sizes + push - x) / x
     slack = 4 * EPSILON * p * (1 + np.abs(np.log(sizes))) * push / x
     equation = np.where(sizes == TINY, -excess, np.abs(excess) - slack)
     lead = x / threshold(p, k) - 1
     too_small = np.fmax(-lead, 1 - sizes / jump(p, k)) if p < 1 else 0.0
-    found = np.where(sizes == 0, lead, np.fmax(equation, too_small))
-    return np.where((sizes == 0) & ((x == 0) | np.isinf(k)), 0.0, np.maximum(found, 0))
+    found = np.where(sizes == 0, lead, np.maximum(equation, too_small))
+    return np.where((sizes == 0) & (x == 0), 0.0, np.maximum(found, 0))
 
 
 def clipped(x: Floats, curvatures: Floats, alphas: Floats) -> Floats:

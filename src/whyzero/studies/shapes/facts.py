@@ -85,7 +85,7 @@ def facts(settings: Settings, results: Path) -> ShapesFacts:
     bests = [(rows.first(), rows.first(rate=rows.rate.max())) for rows in stars_by_name.values()]
     predicted = rates[np.isfinite(rates.predicted)]
     near = near[(near.power >= 1) & (near.power <= 2)]
-    last = near.where(scenario=every[:MOST_PANELS][-1])
+    last = near[near.cut_off < plane.budget / 10].where(scenario=every[:MOST_PANELS][-1])
     return ShapesFacts(
         own=own,
         budget=plane.budget,

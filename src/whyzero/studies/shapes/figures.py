@@ -38,9 +38,9 @@ def _place(powers: ArrayLike) -> Floats:
     return np.asarray(1 - 1 / (1 + np.asarray(powers, dtype=np.float64)))
 
 
-def _draw_balls(axes: Axes, places: ArrayLike, balls: Sequence[Penalty]) -> None:
+def _draw_balls(axes: Axes, places: ArrayLike, balls: Sequence[Penalty], budget: float) -> None:
     for place, ball in zip(np.asarray(places), balls, strict=True):
-        w, h = ICON * ball.outline(2) / 2
+        w, h = ICON * ball.outline(budget) / budget
         axes.fill(place + w, h, facecolor=PALE, edgecolor=INK, linewidth=1, clip_on=False)
     axes.set(ylim=(-1.1 * ICON, 1.1 * ICON))
     axes.set_aspect("equal", adjustable="box")
@@ -48,11 +48,13 @@ def _draw_balls(axes: Axes, places: ArrayLike, balls: Sequence[Penalty]) -> None
 
 
 def _draw_rates(axes: Axes, places: Floats, rows: Table, **look: Any) -> None:
+    if not len(rows):  # An empty line with no clipping would upset the layout.
+        return
     errors = np.maximum([rows.rate - rows.low, rows.high - rows.rate], 0)
     axes.errorbar(places, rows.rate, errors, linewidth=1.2, clip_on=False, **look)
 
 
-def ball_rates(zero_rates: Table, predicted: Table, names: list[str]) -> Figure:
+def ball_rates(zero_rates: Table, predicted: Table, names: list[str], budget: float) -> Figure:
     figure, (left, right, lp, elastic) = panels(
         height=4.1, rows=2, height_ratios=[1, 6], sharex="col"
     )
@@ -77,8 +79,8 @@ def ball_rates(zero_rates: Table, predicted: Table, names: list[str]) -> Figure:
         per_cent(axes.yaxis)
     elastic.tick_params(labelleft=False)
     shown = [p for p in POWERS if p != 4]
-    _draw_balls(left, _place(shown), [*map(Lp, shown)])
-    _draw_balls(right, [0, 0.25, 0.5, 0.75, 1], [*map(ElasticNet, (0, 0.25, 0.5, 0.75, 1))])
+    _draw_balls(left, _place(shown), [*map(Lp, shown)], budget)
+    _draw_balls(right, [0, 0.25, 0.5, 0.75, 1], [*map(ElasticNet, (0, 0.25, 0.5, 0.75, 1))], budget)
     left.set_title("Lp", pad=10)
     right.set_title("The elastic net", pad=10)
     legend_below(figure, 4)

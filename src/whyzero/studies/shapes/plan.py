@@ -49,7 +49,12 @@ def figures(settings: Settings) -> dict[str, Drawing]:
     names = [scenario.name for scenario in plane.scenarios]
     return {
         "ball-rates": drawing(
-            "shapes", "figures.ball_rates", "zero_rates", "predicted", names=names[:MOST_CURVES]
+            "shapes",
+            "figures.ball_rates",
+            "zero_rates",
+            "predicted",
+            names=names[:MOST_CURVES],
+            budget=plane.budget,
         ),
         "star-scatter": drawing("shapes", "figures.star_scatter", "points", budget=plane.budget),
         "near-zeros": drawing(

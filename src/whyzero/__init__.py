@@ -1,4 +1,4 @@
-"""Exact, certified solvers for quadratic losses under L1, L2 and other penalties."""
+"""Exact, certified solvers for quadratic and logistic losses under L1, L2 and other penalties."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from whyzero.solvers import (
         ElasticNet,
         L1Path,
+        Logistic,
         Lp,
         Quadratic,
         Solution,
@@ -15,7 +16,17 @@ if TYPE_CHECKING:
         solve,
     )
 
-__all__ = ["ElasticNet", "L1Path", "Lp", "Quadratic", "Solution", "SolverError", "l1_path", "solve"]
+__all__ = [
+    "ElasticNet",
+    "L1Path",
+    "Logistic",
+    "Lp",
+    "Quadratic",
+    "Solution",
+    "SolverError",
+    "l1_path",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> object:

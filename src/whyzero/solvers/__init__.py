@@ -1,10 +1,12 @@
-"""Exact minimisers of quadratic losses under a penalty, each checked before it is returned."""
+"""Exact minimisers of losses under a penalty, each checked before it is returned."""
 
 from whyzero.solvers.elastic.penalty import ElasticNet
+from whyzero.solvers.grids.path import grid_path
 from whyzero.solvers.l1.path import L1Path, l1_path
 from whyzero.solvers.l1.penalty import L1
 from whyzero.solvers.l2.path import l2_path
 from whyzero.solvers.l2.penalty import L2
+from whyzero.solvers.logistic.loss import Logistic
 from whyzero.solvers.lp.penalty import Lp
 from whyzero.solvers.optimality import SolverError
 from whyzero.solvers.optimum import Solution, solve
@@ -18,12 +20,14 @@ __all__ = [
     "L2",
     "ElasticNet",
     "L1Path",
+    "Logistic",
     "Lp",
     "Penalty",
     "Quadratic",
     "Solution",
     "SolverError",
     "as_penalty",
+    "grid_path",
     "l1_path",
     "l2_path",
     "solve",

@@ -224,6 +224,9 @@ def _check_along(
     return residuals
 
 
-def path_residuals(loss: Quadratic, ratio: float, alphas: Floats, weights: Floats) -> Floats:
-    """The residual of each row of weights, for one loss."""
-    return _check_along(_described(loss), ratio, alphas, weights, loss.times(weights))
+def path_residuals(
+    loss: Quadratic, ratio: float, alphas: Floats, weights: Floats, products: Floats | None = None
+) -> Floats:
+    """The residual of each row of weights, for one loss. `products` is `loss.times(weights)`."""
+    products = loss.times(weights) if products is None else products
+    return _check_along(_described(loss), ratio, alphas, weights, products)

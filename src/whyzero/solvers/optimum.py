@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats
+from whyzero.solvers.logistic.loss import Logistic
+from whyzero.solvers.logistic.newton import by_newton
 from whyzero.solvers.optimality import TOLERANCE, SolverError
 from whyzero.solvers.penalties import as_penalty
-from whyzero.solvers.penalty import Penalty
+from whyzero.solvers.penalty import Blend, Penalty
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import new_work
 
@@ -37,8 +39,16 @@ def _one_per_loss(value: ArrayLike, name: str, count: int) -> Floats:
     return np.full(count, values)
 
 
+def solve_logistic(loss: Logistic, penalty: Blend, alpha: float, start: Floats) -> Solution:
+    def minimise(model: Quadratic) -> Floats:
+        return solve(model, penalty, alpha=alpha).weights
+
+    weights, residual = by_newton(loss, penalty, alpha, minimise, start)
+    return Solution(weights, np.asarray(alpha)[()], np.asarray(residual)[()])
+
+
 def solve(
-    losses: Quadratic,
+    losses: Quadratic | Logistic,
     penalty: Penalty | str,
     *,
     budget: ArrayLike | None = None,
@@ -52,7 +62,7 @@ def solve(
     Parameters
     ----------
     losses
-        One loss or a batch.
+        A `Quadratic`, which is one loss or a batch, or a `Logistic`.
     penalty
         "l1", "l2", an `ElasticNet` or an `Lp`.
     budget, alpha
@@ -61,23 +71,30 @@ def solve(
     Raises
     ------
     ValueError
-        If the penalty has no exact method for such a loss.
+        If the penalty has no exact method for such a loss, or if there is no optimum.
     SolverError
         Rather than return an answer whose residual is over 1e-9.
     """
-    if not isinstance(losses, Quadratic):
-        raise TypeError(f"losses must be a whyzero.Quadratic, not {type(losses).__name__}")
+    if not isinstance(losses, Quadratic | Logistic):
+        raise TypeError(
+            f"losses must be a whyzero.Quadratic or Logistic, not {type(losses).__name__}"
+        )
     penalty = as_penalty(penalty)
     if (budget is None) == (alpha is None):
         raise ValueError("give exactly one of budget and alpha")
-    count = len(losses)
-    work = new_work(
-        losses,
-        budget=_one_per_loss(math.inf if budget is None else budget, "budget", count),
-        floor=_one_per_loss(0.0 if alpha is None else alpha, "alpha", count),
-    )
-    if alpha is not None and np.isinf(work.floor).any():
+    count = len(losses) if isinstance(losses, Quadratic) else 1
+    floors = _one_per_loss(0.0 if alpha is None else alpha, "alpha", count)
+    if alpha is not None and np.isinf(floors).any():
         raise ValueError("alpha must be finite")
+    if isinstance(losses, Logistic):
+        if alpha is None or not isinstance(penalty, Blend):
+            raise ValueError(
+                "a Logistic loss is solved by alpha, under 'l1', 'l2' or an ElasticNet"
+            )
+        return solve_logistic(losses, penalty, float(floors[0]), np.zeros(losses.dimension))
+
+    budgets = _one_per_loss(math.inf if budget is None else budget, "budget", count)
+    work = new_work(losses, budgets, floors)
     residuals = np.empty(count)
     penalty.minimise(losses, work, residuals)
     if work.pending.any():

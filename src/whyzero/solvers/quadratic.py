@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.solvers.hessians import check_hessians, rank_cutoff
-from whyzero.solvers.kernels.compiling import kernel, vector_part
-from whyzero.solvers.kernels.products import DENSE, DIAGONAL, FACTOR
+from whyzero.solvers.kernels.compiling import kernel
+from whyzero.solvers.kernels.products import DENSE, DIAGONAL, FACTOR, dot_and_size
 
 # With a singular value under this share of the largest, XᵀX keeps fewer than six of X's digits.
 LOST_IN_THE_SQUARE = 1e-5
@@ -37,13 +37,14 @@ def _centres(values: ArrayLike) -> Floats:
     return centre
 
 
-@vector_part
-def _sum_and_size(row: Floats, centre: Floats, size: int) -> tuple[float, float]:
-    total = terms = 0.0
-    for j in range(size):
-        total += row[j] * centre[j]
-        terms += abs(row[j] * centre[j])
-    return total, terms
+def regression_arrays(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    features, target = finite_copy(X, "X"), finite_copy(y, "y")
+    if features.ndim != 2 or features.size == 0 or target.shape != features.shape[:1]:
+        raise ValueError(
+            "X and y must have shapes (n, d) and (n,) with n, d ≥ 1, "
+            f"not {features.shape} and {target.shape}"
+        )
+    return features, target
 
 
 @kernel
@@ -57,7 +58,7 @@ def _describe(
                 first, second = hessians[n, i, 0] * centres[n, 0], hessians[n, i, 1] * centres[n, 1]
                 pulls[n, i], terms[n, i] = first + second, abs(first) + abs(second)
             else:
-                pulls[n, i], terms[n, i] = _sum_and_size(hessians[n, i], centres[n], size)
+                pulls[n, i], terms[n, i] = dot_and_size(hessians[n, i], centres[n], size)
             roots[n, i] = hessians[n, i, i]
     flat = roots.reshape(-1)
     for i in range(len(flat)):
@@ -132,20 +133,17 @@ class Quadratic:
     @classmethod
     def from_regression(cls, X: ArrayLike, y: ArrayLike) -> Self:
         """‖y − Xw‖² / 2n for X of shape (n, d) as given: no centring, scaling or intercept."""
-        features, target = finite_copy(X, "X"), finite_copy(y, "y")
-        if features.ndim != 2 or features.size == 0 or target.shape != features.shape[:1]:
-            raise ValueError(
-                "X and y must have shapes (n, d) and (n,) with n, d ≥ 1, "
-                f"not {features.shape} and {target.shape}"
-            )
+        features, target = regression_arrays(X, y)
         rows, size = features.shape
         pull, terms = target @ features / rows, np.abs(target) @ np.abs(features) / rows
         if rows < size:
-            loss = cls._single(FACTOR, np.divide(features.T, np.sqrt(rows), order="C"), pull, terms)
+            loss = cls.as_given(
+                FACTOR, np.divide(features.T, np.sqrt(rows), order="C"), pull, terms
+            )
             loss.regression = Regression(features, target, rows)
             return loss
 
-        loss = cls._single(DENSE, features.T @ features / rows, pull, terms)
+        loss = cls.as_given(DENSE, features.T @ features / rows, pull, terms)
         # By QR, since the normal equations would lose twice as many digits.
         reduced = np.asarray(np.linalg.qr(np.column_stack([features, target]), "r"))[:size]
         triangle, along = reduced[:, :size], reduced[:, size]
@@ -165,14 +163,17 @@ class Quadratic:
     def from_moments(cls, hessian: Floats, pull: Floats, target_size: float) -> Self:
         """A regression given as XᵀX / n, Xᵀy / n and the root mean square of y."""
         terms = np.sqrt(hessian.diagonal()) * target_size
-        loss = cls._single(DENSE, finite_copy(hessian, "hessian"), finite_copy(pull, "pull"), terms)
+        loss = cls.as_given(
+            DENSE, finite_copy(hessian, "hessian"), finite_copy(pull, "pull"), terms
+        )
         loss.definite = check_hessians(loss.matrix)
         if loss.definite[0]:
             loss.centre[0] = np.linalg.solve(loss.matrix[0], loss.pull[0])
         return loss
 
     @classmethod
-    def _single(cls, form: int, matrix: Floats, pull: Floats, terms: Floats) -> Self:
+    def as_given(cls, form: int, matrix: Floats, pull: Floats, terms: Floats) -> Self:
+        """One loss from its attributes, neither copied nor checked. It counts as singular."""
         loss = cls.__new__(cls)
         loss.form, loss.batched, loss.centre_is_given = form, False, False
         loss.matrix, loss.pull, loss.pull_terms = matrix[None], pull[None], terms[None]
@@ -195,7 +196,11 @@ class Quadratic:
         matrix: Floats = self.matrix[index]
         if self.form == DIAGONAL:
             return vectors * matrix[:, 0]
-        return vectors @ matrix if self.form == DENSE else vectors @ matrix @ matrix.T
+        if vectors.ndim == 2 and 2 * len(used := np.flatnonzero(vectors.any(axis=0))) < len(matrix):
+            half = vectors[:, used] @ matrix[used]
+        else:
+            half = vectors @ matrix
+        return half if self.form == DENSE else half @ matrix.T
 
     def rows(self, indices: Ints) -> Floats:
         """These rows of H, for a single loss."""

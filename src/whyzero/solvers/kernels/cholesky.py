@@ -6,8 +6,10 @@ Its diagonal is stored inverted, which takes the divisions out of every substitu
 import math
 
 from whyzero.arrays import Floats
-from whyzero.solvers.kernels.compiling import kernel_part
-from whyzero.solvers.kernels.products import add_scaled, dot
+from whyzero.solvers.kernels.compiling import kernel_part, vector_part
+from whyzero.solvers.kernels.products import add_scaled, copy, dot
+
+ROWS_AT_ONCE = 8  # that are rotated together, and stay in the processor's cache
 
 
 @kernel_part
@@ -31,6 +33,22 @@ def solve_lower(factor: Floats, vector: Floats, size: int) -> None:
         vector[i] = (vector[i] - dot(factor[i], vector, i)) * factor[i, i]
 
 
+@vector_part
+def solve_lower_each(factor: Floats, vectors: Floats, size: int) -> None:
+    """Four rows of `vectors` at a time, so that the factor is read less often."""
+    whole = len(vectors) - len(vectors) % 4
+    for n in range(0, whole, 4):
+        a, b, c, d = vectors[n], vectors[n + 1], vectors[n + 2], vectors[n + 3]
+        for i in range(size):
+            row, p, q, r, s = factor[i], a[i], b[i], c[i], d[i]
+            for j in range(i):
+                p, q = p - row[j] * a[j], q - row[j] * b[j]
+                r, s = r - row[j] * c[j], s - row[j] * d[j]
+            a[i], b[i], c[i], d[i] = p * row[i], q * row[i], r * row[i], s * row[i]
+    for n in range(whole, len(vectors)):
+        solve_lower(factor, vectors[n], size)
+
+
 @kernel_part
 def solve_upper(factor: Floats, vector: Floats, out: Floats, size: int) -> None:
     """out ← L⁻ᵀ vector."""
@@ -42,17 +60,20 @@ def solve_upper(factor: Floats, vector: Floats, out: Floats, size: int) -> None:
 
 
 @kernel_part
-def remove_variable(factor: Floats, place: int, size: int) -> None:
+def remove_variable(factor: Floats, place: int, size: int, cosines: Floats, sines: Floats) -> None:
     """Delete a row, then rotate pairs of columns until the rest is triangular again."""
     for i in range(place, size - 1):
-        for j in range(i + 1):
-            factor[i, j] = factor[i + 1, j]
+        copy(factor[i], factor[i + 1], i + 1)
         factor[i, i + 1] = 1 / factor[i + 1, i + 1]
-    for i in range(place, size - 1):
-        length = math.hypot(factor[i, i], factor[i, i + 1])
-        cosine, sine = factor[i, i] / length, factor[i, i + 1] / length
-        factor[i, i] = 1 / length
-        for row in range(i + 1, size - 1):
-            left, right = factor[row, i], factor[row, i + 1]
-            factor[row, i] = cosine * left + sine * right
-            factor[row, i + 1] = cosine * right - sine * left
+    for top in range(place, size - 1, ROWS_AT_ONCE):
+        bottom = min(top + ROWS_AT_ONCE, size - 1)
+        for i in range(place, bottom):
+            if i >= top:
+                length = math.hypot(factor[i, i], factor[i, i + 1])
+                cosines[i], sines[i] = factor[i, i] / length, factor[i, i + 1] / length
+                factor[i, i] = 1 / length
+            cosine, sine = cosines[i], sines[i]
+            for row in range(max(top, i + 1), bottom):
+                left, right = factor[row, i], factor[row, i + 1]
+                factor[row, i] = cosine * left + sine * right
+                factor[row, i + 1] = cosine * right - sine * left

@@ -18,25 +18,48 @@ def dot(left: Floats, right: Floats, length: int) -> float:
 
 
 @vector_part
+def dot_and_size(left: Floats, right: Floats, length: int) -> tuple[float, float]:
+    """With the sum of the sizes of its terms."""
+    total = terms = 0.0
+    for i in range(length):
+        total += left[i] * right[i]
+        terms += abs(left[i] * right[i])
+    return total, terms
+
+
+@vector_part
+def copy(out: Floats, vector: Floats, length: int) -> None:
+    for i in range(length):
+        out[i] = vector[i]
+
+
+@vector_part
 def add_scaled(out: Floats, factor: float, vector: Floats, length: int) -> None:
     for i in range(length):
         out[i] += factor * vector[i]
 
 
 @vector_part
-def combine_rows(matrix: Floats, rows: Ints, factors: Floats, count: int, out: Floats) -> None:
-    """out = Σ factors[i] · matrix[rows[i]] over i < count."""
-    width, whole = matrix.shape[1], count - count % 4
+def combine_stretches(
+    matrix: Floats, rows: Ints, factors: Floats, count: int, start: int, width: int, out: Floats
+) -> None:
+    """out = Σ factors[i] · matrix[rows[i], start : start + width] over i < count."""
+    whole = count - count % 4
     for j in range(width):
         out[j] = 0.0
     for i in range(0, whole, 4):  # Four rows a pass, so that `out` is written less often.
-        a, b = matrix[rows[i]], matrix[rows[i + 1]]
-        c, d = matrix[rows[i + 2]], matrix[rows[i + 3]]
+        a, b = matrix[rows[i], start:], matrix[rows[i + 1], start:]
+        c, d = matrix[rows[i + 2], start:], matrix[rows[i + 3], start:]
         p, q, r, s = factors[i], factors[i + 1], factors[i + 2], factors[i + 3]
         for j in range(width):
             out[j] += p * a[j] + q * b[j] + r * c[j] + s * d[j]
     for i in range(whole, count):
-        add_scaled(out, factors[i], matrix[rows[i]], width)
+        add_scaled(out, factors[i], matrix[rows[i], start:], width)
+
+
+@kernel_part
+def combine_rows(matrix: Floats, rows: Ints, factors: Floats, count: int, out: Floats) -> None:
+    combine_stretches(matrix, rows, factors, count, 0, matrix.shape[1], out)
 
 
 @kernel_part

@@ -76,7 +76,7 @@ def enter(
 
 @kernel_part
 def leave(state: State, count: int, place: int) -> None:
-    remove_variable(state.factor, place, count)
+    remove_variable(state.factor, place, count, state.velocity, state.spare)
     for j in range(len(state.gate)):  # A column that was dependent may now be free.
         state.gate[j] = state.roots[j] if state.roots[j] > 0 else math.inf
     for i in range(count - 1):

@@ -1,0 +1,1 @@
+"""One loss at each of many falling alphas, as cross-validation asks for."""

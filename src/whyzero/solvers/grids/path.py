@@ -1,0 +1,157 @@
+"""The certified optimum of one loss at each alpha of a grid.
+
+Of a wide loss, a few alphas at a time are solved on the coefficients that are likely to enter. One
+matrix product then checks all coefficients at all of those alphas, and shows any that were missed.
+"""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from whyzero.arrays import Floats, Ints
+from whyzero.solvers.grids.problems import Labels, Problem, Squares
+from whyzero.solvers.grids.steps import advance
+from whyzero.solvers.grids.support import LEAST_PIVOT, Support
+from whyzero.solvers.logistic.loss import Logistic
+from whyzero.solvers.optimality import TOLERANCE
+from whyzero.solvers.penalty import Blend
+from whyzero.solvers.quadratic import Quadratic
+
+LONGEST_STEP = 0.6  # the least ratio of one alpha to the last; more are put in between
+LEAST_RATIO = 0.01  # The path of L2 starts where that of this elastic net does.
+ALPHAS_AT_ONCE, CANDIDATES = 12, 300  # of a wide loss
+ROOM_BEYOND_THE_RANK = 32
+
+
+class GridPath(NamedTuple):
+    """With a row for each alpha."""
+
+    weights: Floats
+    pulls: Floats  # the loss's downhill gradient
+
+
+def _support(
+    problem: Problem, hessian: Floats, weights: Floats, active: Ints, ratio: float, alpha: float
+) -> Support:
+    size, count, is_free = len(weights), len(active), problem.is_free
+    room = min(size, problem.rank + ROOM_BEYOND_THE_RANK) if ratio == 1 else size
+    room, ridge = max(room, count), alpha * (1 - ratio)
+    held = Support(
+        np.empty(room, np.int64),
+        np.empty((room, room)),
+        *np.zeros((4, room)),
+        is_active=np.zeros(size, np.bool_),
+        is_free=is_free,
+        ridge=ridge,
+    )
+    diagonal = np.diag_indices(count)
+    hessian[diagonal] += ridge * ~is_free[active] + LEAST_PIVOT * count * hessian[diagonal] + 1e-300
+    held.factor[:count, :count] = np.linalg.cholesky(hessian)
+    held.factor[diagonal] = 1 / held.factor[diagonal]
+    held.active[:count], held.is_active[active] = active, True
+    held.signs[:count] = np.sign(weights[active]) * (~is_free[active] & (ratio > 0))
+    return held
+
+
+def _fill(problem: Problem, penalty: Blend, alphas: Floats, found: Floats, first: int) -> None:
+    """The rows of `found` from `first` on, with a new factor whenever the steps ask for one."""
+    ratio = penalty.l1_ratio
+    while first < len(alphas):
+        last = found[first - 1]
+        active = np.flatnonzero((last != 0) | problem.is_free | (ratio == 0))
+        smooth, hessian = problem.near(last, active)
+        held = _support(problem, hessian, last, active, ratio, alphas[first])
+        is_exact = ratio == 1 and not smooth.is_logistic
+        # What a new factor costs, in steps: its arithmetic, and Python's time.
+        cost = 4 + len(active) / 25 + 3e5 / smooth.matrix.size
+        patience = math.inf if is_exact else cost
+        reached = advance(smooth, held, len(active), ratio, alphas, found, first, patience)
+        if reached == first:
+            found[first], reached = problem.surely(penalty, alphas[first], last), first + 1
+        first = reached
+
+
+def _stops(top: float, wanted: Floats) -> Floats:
+    """The wanted alphas under the top, with no long step from one to the next."""
+    ends = [top, *np.unique(wanted[(wanted > 0) & (wanted < top)])[::-1].tolist()]
+    stops = [top]
+    for high, low in pairwise(ends):
+        count = math.ceil(math.log(low / high) / math.log(LONGEST_STEP))
+        stops += [high * (low / high) ** (step / count) for step in range(1, count)] + [low]
+    return np.array(stops)
+
+
+def _candidates(problem: Problem, weights: Floats, urgency: Floats, count: int) -> Ints:
+    needed = (weights != 0) | problem.is_free
+    count += np.count_nonzero(needed)
+    if count >= len(weights):
+        return np.arange(len(weights))
+    return np.sort(np.argpartition(-np.where(needed, np.inf, urgency), count)[:count])
+
+
+def _follow(problem: Problem, penalty: Blend, wanted: Floats) -> GridPath:
+    ratio, (origin, pull) = penalty.l1_ratio, problem.origin(penalty)
+    top = float(np.abs(pull[~problem.is_free]).max(initial=0)) / max(ratio, LEAST_RATIO)
+    # Under L2 the origin is only a start, and no optimum.
+    top = top if ratio >= LEAST_RATIO or not top else max(top, 2 * wanted.max())
+    alphas, size = _stops(top, wanted), len(origin)
+    weights, pulls = np.zeros((2, len(alphas), size))
+    weights[0], pulls[0] = origin, pull
+    is_wide = size > 2 * problem.rank + CANDIDATES and ratio > 0
+    done, missed, more = 1, np.zeros(size), CANDIDATES if is_wide else size
+    while done < len(alphas):
+        end, since = min(done + ALPHAS_AT_ONCE, len(alphas)) if is_wide else None, max(done - 2, 0)
+        # Each pull as a share of alpha, and where that is heading.
+        shares = np.abs(pulls[since:done]) / alphas[since:done, None]
+        urgency = np.maximum(shares[-1] + 3 * (shares[-1] - shares[0]).clip(0), missed)
+        terms = _candidates(problem, weights[since:done].any(axis=0), urgency, more)
+        found = np.ascontiguousarray(weights[since:end, terms])
+        _fill(problem.only(terms), penalty, alphas[since:end], found, done - since)
+        weights[done:end, terms] = found[done - since :]
+        pulls[done:end], residuals = problem.judge(ratio, alphas[done:end], weights[done:end])
+        failed, done = done + np.flatnonzero(residuals > TOLERANCE), end or len(alphas)
+        for row in failed.tolist():
+            missed = (np.abs(pulls[row:end]) / alphas[row:end, None]).max(axis=0)
+            outside = np.delete(np.abs(pulls[row]), terms)
+            if outside.max(initial=0) > ratio * alphas[row]:
+                weights[row:end], done, more = 0, row, more + CANDIDATES // 4
+                break
+            weights[row] = problem.surely(penalty, alphas[row], weights[row - 1])
+            pulls[row] = problem.judge(ratio, alphas[[row]], weights[[row]])[0]
+    rows = np.minimum(np.searchsorted(-alphas, -wanted), len(alphas) - 1)
+    path = GridPath(weights[rows], pulls[rows])
+    for row in np.flatnonzero(wanted == 0):
+        path.weights[row] = problem.surely(penalty, 0.0, origin)
+        path.pulls[row] = 0
+    return path
+
+
+def _ridge_in_the_rows(loss: Logistic, penalty: Blend, alphas: Floats) -> GridPath:
+    """L2's optimum lies in the span of the rows, and turning the axes leaves its penalty alone."""
+    free, held = loss.is_free, loss.columns[~loss.is_free]
+    values, vectors = np.linalg.eigh(held.T @ held)
+    kept = values > LEAST_PIVOT * values[-1]
+    sizes, vectors = np.sqrt(values[kept]), vectors[:, kept]
+    columns = np.vstack([loss.columns[free], (vectors * sizes).T])
+    turned = Logistic.of_columns(columns, np.arange(len(columns)) < free.sum())
+    found, weights = (
+        _follow(Labels(turned), penalty, alphas).weights,
+        np.empty((len(alphas), len(free))),
+    )
+    weights[:, free] = found[:, turned.is_free]
+    weights[:, ~free] = found[:, ~turned.is_free] / sizes @ vectors.T @ held.T
+    pulls, residuals = loss.judge(0.0, alphas, weights)
+    for row in np.flatnonzero(residuals > TOLERANCE):
+        weights[row] = Labels(loss).surely(penalty, alphas[row], weights[row])
+    return GridPath(weights, pulls)
+
+
+def grid_path(loss: Quadratic | Logistic, penalty: Blend, alphas: Floats) -> GridPath:
+    """For one regression, whose columns are of about unit size. The alphas may be in any order."""
+    if isinstance(loss, Quadratic):
+        return _follow(Squares(loss), penalty, alphas)
+    if penalty.l1_ratio == 0 and np.count_nonzero(~loss.is_free) > loss.rows:
+        return _ridge_in_the_rows(loss, penalty, alphas)
+    return _follow(Labels(loss), penalty, alphas)

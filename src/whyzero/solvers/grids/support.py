@@ -1,0 +1,93 @@
+"""The non-zero coefficients A, their signs, and a factor of their Hessian, changed many at a time."""
+
+import math
+from typing import NamedTuple
+
+from whyzero.arrays import Flags, Floats, Ints
+from whyzero.solvers.grids.slopes import Smooth, hessian_entry
+from whyzero.solvers.kernels.cholesky import remove_variable, solve_lower_each, solve_upper
+from whyzero.solvers.kernels.compiling import kernel_part
+from whyzero.solvers.kernels.products import add_scaled, dot
+
+DEPENDENT, LEAST_PIVOT = 1e-9, 1e-13  # as shares of Hⱼⱼ
+
+
+class Support(NamedTuple):
+    # By place in A.
+    active: Ints
+    factor: Floats  # L, with L Lᵀ = H_AA + ridge, as kernels/cholesky.py holds it
+    signs: Floats  # 0 for a weight that may pass through zero
+    weights: Floats
+    half_step: Floats  # L⁻¹ times the breach
+    step: Floats
+    # By coefficient.
+    is_active: Flags
+    is_free: Flags
+    ridge: float  # that of the factor
+
+
+@kernel_part
+def admit(loss: Smooth, held: Support, count: int, due: int, one_dependent: bool) -> int:
+    """Extend the factor to the `due` coefficients that are listed after A. Returns A's new size.
+
+    One that depends on the others has no pivot. With a tiny one instead, the next step runs along
+    the flat direction until another weight leaves. That is safe only for one at a time.
+    """
+    factor, active = held.factor, held.active
+    for new in range(count, count + due):
+        for i in range(count):
+            factor[new, i] = hessian_entry(loss, active[new], active[i])
+    solve_lower_each(factor, factor[count : count + due], count)
+    size = count
+    for new in range(count, count + due):
+        j, row = active[new], factor[size]
+        for i in range(count):
+            row[i] = factor[new, i]
+        for i in range(count, size):
+            row[i] = (hessian_entry(loss, j, active[i]) - dot(factor[i], row, i)) * factor[i, i]
+        own = hessian_entry(loss, j, j) + (0.0 if held.is_free[j] else held.ridge)
+        pivot = own - dot(row, row, size)
+        is_dependent = not pivot > DEPENDENT * own
+        if is_dependent and not (one_dependent and size == count):
+            continue
+        row[size] = 1 / math.sqrt(max(pivot, LEAST_PIVOT * own))
+        active[size], held.signs[size], held.weights[size] = j, held.signs[new], 0.0
+        held.is_active[j], size = True, size + 1
+        if is_dependent:
+            break
+    return size
+
+
+@kernel_part
+def first_crossing(held: Support, count: int) -> tuple[int, float]:
+    """The place of the first weight that the step takes through zero, and the share taken then."""
+    first, share = -1, 1.0
+    for i in range(count):
+        size, rate = held.signs[i] * held.weights[i], -held.signs[i] * held.step[i]
+        if rate > 0 and size <= share * rate:
+            first, share = i, max(size, 0.0) / rate
+    return first, share
+
+
+@kernel_part
+def step_and_drop(held: Support, count: int, spare: Floats) -> int:
+    """Go to the model's optimum. A weight that meets zero leaves, and the rest go on without it."""
+    while count:
+        solve_upper(held.factor, held.half_step, held.step, count)
+        place, share = first_crossing(held, count)
+        add_scaled(held.weights, share, held.step, count)
+        if place < 0:
+            break
+        held.is_active[held.active[place]] = False
+        cosines, sines = held.step, spare
+        remove_variable(held.factor, place, count, cosines, sines)
+        count -= 1
+        for i in range(place, count):
+            held.active[i], held.signs[i] = held.active[i + 1], held.signs[i + 1]
+            held.weights[i] = held.weights[i + 1]
+            left, right = held.half_step[i], held.half_step[i + 1]
+            held.half_step[i] = cosines[i] * left + sines[i] * right
+            held.half_step[i + 1] = cosines[i] * right - sines[i] * left
+        for i in range(count):
+            held.half_step[i] *= 1 - share
+    return count

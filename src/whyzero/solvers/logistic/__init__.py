@@ -1,0 +1,1 @@
+"""The logistic loss, and Newton steps on the quadratic solvers."""

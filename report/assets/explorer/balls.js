@@ -1,84 +1,115 @@
-// The explorer's other balls: Lp, as {p}, and the elastic net, as {ratio}.
-// Each is eight mirror images of one curve, which runs from an axis to a diagonal.
-const otherBalls = (() => {
-  const { area, centre, clip, dot, lowest, minus, rays, square, times } = geometry;
-  const NODES = 60, MIRRORS = [[1, 1], [-1, 1], [-1, -1], [1, -1]].flatMap(([s, t], quarter) => {
+// The balls, and the true optimum on each. Lp is {p, budget}, and the elastic net is {ratio, budget}.
+// Each boundary is eight mirror images of one curve, which runs from a tip on an axis to a diagonal.
+const balls = (() => {
+  const { area, beats, centre, clip, dot, lowest, minus, square, times } = geometry;
+  // Anticlockwise from the w axis. Adding 0 turns −0 into 0.
+  const MIRRORS = [[1, 1], [-1, 1], [-1, -1], [1, -1]].flatMap(([s, t], quarter) => {
     const pair = [([x, y]) => [s * x + 0, t * y + 0], ([x, y]) => [s * y + 0, t * x + 0]];
     return quarter % 2 ? pair.reverse() : pair;
   });
-  const shares = Array.from({ length: NODES + 1 }, (_, i) => i / NODES);
+  const TIPS = [0, 2, 4, 6].map((i) => [MIRRORS[i], MIRRORS[(i + 7) % 8]]); // the two mirrors that share each
+  const NODES = Array.from({ length: 61 }, (_, i) => i / 60);
+  const ROUNDING = 1e-14;
 
-  // A point and its normal, for z from 0 at the axis to 1 at the diagonal.
-  function curve({ p, ratio }, budget, z) {
+  // A point, and a step along the boundary, for z from 0 at the tip to 1 at the diagonal.
+  function curve({ p, ratio, budget }, z) {
+    if (p === 1) return [[budget * (1 - z / 2), (budget * z) / 2], [-1, 1]];
+    if (p === Infinity) return [[budget, budget * z], [0, 1]];
     if (ratio !== undefined) {
       const slope = (x) => ratio + (1 - ratio) * x, level = (x) => (x * (ratio + slope(x))) / 2;
       const inverse = (y) => (2 * y) / (ratio + Math.sqrt(ratio ** 2 + 2 * (1 - ratio) * y));
       const minor = z * inverse(level(budget) / 2), major = z ? inverse(level(budget) - level(minor)) : budget;
-      return [[major, minor], [slope(major), slope(minor)]];
+      return [[major, minor], [-slope(minor), slope(major)]];
     }
-    if (p === Infinity) return [[budget, budget * z], [1, 0]];
     if (p < 1) {
       const s = z ** 3 / 2;
-      return [[budget * (1 - s) ** (1 / p), budget * s ** (1 / p)], [(s / (1 - s)) ** (1 / p - 1), 1]];
+      return [[budget * (1 - s) ** (1 / p), budget * s ** (1 / p)], [-1, (s / (1 - s)) ** (1 / p - 1)]];
     }
     const [r, t] = p < 2 ? [z ** (1 / (p - 1)), z] : [z, z ** (p - 1)], major = budget / (1 + r * t) ** (1 / p);
-    return [[major, r * major], [1, t]];
+    return [[major, r * major], [-t, 1]];
   }
 
-  function boundary(ball, budget, halfWidth) {
-    if (ball.p === 0) return [[1, 0], [0, 1], [-1, 0], [0, -1]].flatMap((v) => [v.map((x) => x * halfWidth), [0, 0]]);
-    const eighth = shares.map((z) => curve(ball, budget, z)[0]);
+  function outline(ball, halfWidth) {
+    if (ball.p === 0) return TIPS.flatMap(([mirror]) => [mirror([halfWidth, 0]), [0, 0]]);
+    const eighth = NODES.map((z) => curve(ball, z)[0]);
     return MIRRORS.flatMap((mirror, i) => (i % 2 ? [...eighth].reverse() : eighth).slice(0, -1).map(mirror));
   }
 
-  function holds({ p, ratio }, budget, [w, h]) {
-    const level = (x) => (ratio === undefined ? Math.abs(x) ** p : ratio * Math.abs(x) + ((1 - ratio) * x * x) / 2);
-    if (p === 0) return w === 0 || h === 0;
-    return p === Infinity ? Math.max(Math.abs(w), Math.abs(h)) <= budget : level(w) + level(h) <= level(budget);
+  function holds({ p, ratio, budget }, point) {
+    const [minor, major] = point.map(Math.abs).sort((x, y) => x - y);
+    if (p === 0) return minor === 0;
+    if (p === Infinity || minor === 0) return major <= budget;
+    const level = (x) => (ratio === undefined ? x ** p : ratio * x + ((1 - ratio) * x * x) / 2);
+    return major < budget && level(major) + level(minor) <= level(budget) * (1 + ROUNDING);
   }
 
-  // The lowest of the points at which the loss stops falling along the boundary.
-  function optimum(loss, ball, budget) {
-    if (holds(ball, budget, centre(loss))) return centre(loss);
-    const pull = times(loss, centre(loss));
-    if (ball.p === 0) return lowest(loss, [[pull[0] / (2 * loss.a), 0], [0, pull[1] / (2 * loss.b)]]);
-    const fall = (mirror, z) => {
-      const [point, [x, y]] = curve(ball, budget, z);
-      return dot(times(loss, minus(centre(loss), mirror(point))), mirror([-y, x]));
+  // Whether the loss falls from the tip along one mirror image of the curve.
+  function leavesTip(loss, ball, mirror) {
+    const [tip, step] = curve(ball, 0).map(mirror), fall = exact.fall(loss, tip, step);
+    // A step s in from a star's tip goes s^(1/p) sideways. If the loss is level along the axis,
+    // a sideways pull then outweighs the rise of s², provided that p is over a half.
+    if (fall === 0 && ball.p > 0.5 && ball.p < 1) return exact.fall(loss, tip, mirror([0, 1])) > 0;
+    return fall > 0;
+  }
+
+  // The points past the tip at which the loss stops falling along one mirror image of the curve.
+  function stops(loss, ball, mirror) {
+    const fallsAt = (z) => {
+      if (z === 0) return leavesTip(loss, ball, mirror);
+      const [point, step] = curve(ball, z).map(mirror);
+      return dot(times(loss, minus(centre(loss), point)), step) > 0;
     };
-    return lowest(loss, MIRRORS.flatMap((mirror, i) => {
-      const falls = shares.map((z) => fall(mirror, z) > 0), stops = [1];
-      if (!falls[0] && fall(MIRRORS[(i + (i % 2 ? 1 : 7)) % 8], 0) <= 0) stops.push(0);
-      for (let node = 0; node < NODES; node++) {
-        if (!falls[node] || falls[node + 1]) continue;
-        let low = shares[node], high = shares[node + 1];
-        for (let step = 0; step < 80; step++) {
-          const middle = (low + high) / 2;
-          if (fall(mirror, middle) > 0) low = middle;
-          else high = middle;
-        }
-        stops.push(high);
+    const falls = NODES.map(fallsAt), found = [1];
+    for (let node = 1; node < NODES.length; node++) {
+      if (!falls[node - 1] || falls[node]) continue;
+      let low = NODES[node - 1], high = NODES[node];
+      for (let halving = 0; halving < 60; halving++) {
+        const middle = (low + high) / 2;
+        if (fallsAt(middle)) low = middle;
+        else high = middle;
       }
-      return stops.map((z) => mirror(curve(ball, budget, z)[0]));
-    }));
+      found.push(high);
+    }
+    return found.map((z) => mirror(curve(ball, z)[0]));
   }
 
-  // A tip takes the centres for which no step along the boundary is downhill. A star's tip must
-  // also beat every point further off, of which a few hundred are tried.
-  function zeroRegion(loss, ball, budget, halfWidth) {
-    if (ball.p === 0) return { shapes: [square(halfWidth)], probability: 1 };
-    if (ball.p > 1) return rays(loss, budget, halfWidth);
-    const ring = boundary(ball, budget), [tip, [x, y]] = curve(ball, budget, 0);
-    const shapes = [0, 2, 4, 6].map((i) => {
-      const v = MIRRORS[i](tip), steps = [[-y, x], [-y, -x]].map((step) => times(loss, MIRRORS[i](step)));
-      const rivals = (ball.p < 1 ? ring : []).map((u) => [times(loss, minus(u, v)), u]);
-      return [
-        ...steps.map((normal) => [normal, dot(normal, v)]),
-        ...rivals.map(([normal, u]) => [normal, (dot(normal, u) + dot(normal, v)) / 2]),
-      ].reduce(clip, square(halfWidth));
+  // Only a tip has a zero, and it is a candidate only if the loss falls on neither side of it.
+  function optimum(loss, ball) {
+    if (holds(ball, centre(loss))) return centre(loss);
+    if (ball.p === 0) {
+      const pull = times(loss, centre(loss));
+      return lowest(loss, [[pull[0] / (2 * loss.a), 0], [0, pull[1] / (2 * loss.b)]]);
+    }
+    const resting = TIPS.filter((sides) => !sides.some((mirror) => leavesTip(loss, ball, mirror)));
+    const tips = resting.map(([mirror]) => mirror([ball.budget, 0]));
+    return lowest(loss, [...tips, ...MIRRORS.flatMap((mirror) => stops(loss, ball, mirror))]);
+  }
+
+  // On a ball that is smooth at the axes, the centres that give a zero lie on four rays.
+  function rays(loss, ball, halfWidth) {
+    const inverse = { a: loss.b, b: loss.a, c: -loss.c }; // H⁻¹, up to a factor
+    return TIPS.map(([mirror]) => {
+      const tip = mirror([ball.budget, 0]), ray = times(inverse, tip), stretch = (3 * halfWidth) / Math.hypot(...ray);
+      return [tip, tip.map((x, i) => x + stretch * ray[i])];
     });
-    return { shapes, probability: shapes.reduce((sum, shape) => sum + area(shape), 0) / (4 * halfWidth ** 2 - area(ring)) };
   }
 
-  return { boundary, holds, optimum, zeroRegion };
+  // The centres in the square that give a zero, and their probability. A tip takes those for which
+  // no step along the boundary is downhill. A star's tip must also beat every point further off,
+  // of which a few hundred are tried.
+  function zeroRegion(loss, ball, halfWidth) {
+    const frame = square(halfWidth);
+    if (ball.p === 0) return { shapes: [frame], probability: 1 };
+    if (ball.p > 1) return { shapes: rays(loss, ball, halfWidth), probability: 0 };
+    const ring = outline(ball), rivals = ball.p < 1 ? ring : [];
+    const shapes = TIPS.map((sides) => {
+      const tip = sides[0]([ball.budget, 0]);
+      const normals = sides.map((mirror) => times(loss, mirror(curve(ball, 0)[1])));
+      const uphill = normals.map((normal) => [normal, dot(normal, tip)]);
+      return [...uphill, ...rivals.map((rival) => beats(loss, tip, rival))].reduce(clip, frame);
+    });
+    return { shapes, probability: shapes.reduce((sum, shape) => sum + area(shape), 0) / (area(frame) - area(ring)) };
+  }
+
+  return { holds, optimum, outline, zeroRegion };
 })();

@@ -33,6 +33,11 @@ def quick(tmp_path_factory, worker_id):
     return workflow
 
 
+@pytest.fixture
+def report(quick):
+    return quick.folder / "results" / "report.html"
+
+
 @pytest.fixture(scope="session")
 def browser(need):
     program = next(

@@ -1,7 +1,7 @@
 """Measure whyzero beside its peers, and check that their answers agree.
 
-    python benchmarks/run.py [solvers] [waiting] [pipeline] [scale] [tables] [cluster]
-                             [verdicts] [public-tables]
+    python benchmarks/run.py [solvers] [waiting] [pipeline] [scale] [glmnet] [large-tables]
+                             [other-tables] [cluster] [verdicts] [public-tables]
 
 Prints Markdown tables, and exits with 1 if a target is missed.
 """
@@ -25,7 +25,9 @@ PARTS = {
     "waiting": lambda: waiting.run(release()),
     "pipeline": lambda: pipeline.run(release()),
     "scale": pipeline.scale,
-    "tables": tables.run,
+    "glmnet": tables.validation,
+    "large-tables": lambda: tables.large(release()),
+    "other-tables": tables.others,
     "cluster": cluster.run,
     "verdicts": verdicts.simulated,
     "public-tables": verdicts.public,

@@ -9,10 +9,9 @@ from simulated_tables import KINDS
 from timing import MISSED, print_table
 
 from whyzero.errors import Refusal
-from whyzero.tables.analysis import Analysis
+from whyzero.tables.choosing import Choice
 from whyzero.tables.design import read_design
-from whyzero.tables.request import Request
-from whyzero.tables.validation import Method
+from whyzero.tables.request import Method, Request
 
 SIMULATED, PUBLIC = 200, 100
 COPY = "shuffled copy"
@@ -23,7 +22,7 @@ def verdicts_of(table, target="y"):
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(Path(folder, "table.csv"), index=False)
         design = read_design(Request(f"{folder}/table.csv", target), 5)
-    return {row["feature"]: row for row in Analysis(design, Method(5, 5, None), 1).features}
+    return {row["feature"]: row for row in Choice(design, Method(5, 5), 1, with_l2=False).features}
 
 
 def times_kept(kind, effect, tables, seed=0):

@@ -2,14 +2,16 @@
 
 import pickle
 
+from whyzero.pipeline.files import write_text
 from whyzero.pipeline.job import Job
-from whyzero.tables.analysis import Analysis
+from whyzero.tables.analysis import result_files
+from whyzero.tables.choosing import Choice
 from whyzero.tables.plan import TableJob
-from whyzero.tables.validation import Method
 
 
 def main(job: Job, table: TableJob) -> None:
     with job.inputs[0].open("rb") as file:
         design = pickle.load(file)
-    method = Method(table.folds, table.repeats, table.alpha)
-    Analysis(design, method, table.seed).write(job.outputs[0].parent)
+    files = result_files(Choice(design, table.method, table.seed))
+    for path in job.outputs:
+        write_text(path, files[path.name])

@@ -5,13 +5,16 @@ import pickle
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import whole_file, write_text
 from whyzero.pipeline.job import Job
-from whyzero.tables.design import read_design
+from whyzero.tables.choosing import check_solvable
+from whyzero.tables.design import Design, read_design
 from whyzero.tables.request import Request
 
 
-def main(job: Job, request: Request, folds: int) -> None:
+def main(job: Job, request: Request, folds: int, is_unpenalised: bool) -> None:
+    design: Design | None
     try:
         design, problem = read_design(request, folds), ""
+        check_solvable(design, is_unpenalised)
     except Refusal as refusal:
         design, problem = None, str(refusal)
     with whole_file(job.outputs[0]) as partial, partial.open("wb") as file:

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from whyzero.pipeline.job import Job
-from whyzero.tables.page import write_page
+from whyzero.tables.facts import read_results
+from whyzero.tables.page import TablePage
 
 
 def main(job: Job, sources: Path) -> None:
-    write_page(sources, job.results, job.outputs[0].parent.name)
+    folder = job.outputs[0].parent
+    TablePage(read_results(folder), sources).write(job.results, folder.name)

@@ -9,19 +9,22 @@ from sklearn.linear_model import Lasso, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import whyzero
 from whyzero.solvers import L1, L2
-from whyzero.tables.analysis import Analysis
+from whyzero.tables.analysis import summary
+from whyzero.tables.choosing import Choice
+from whyzero.tables.coefficients import Coefficients
 from whyzero.tables.design import Design, read_design
-from whyzero.tables.request import Request
+from whyzero.tables.moments import Sample
+from whyzero.tables.request import Method, Request
 from whyzero.tables.resampling import splits
-from whyzero.tables.terms import Column
-from whyzero.tables.validation import Method, cross_validate, held_out_errors
+from whyzero.tables.validation import Validation, Workers, validate
 
 DIABETES = pd.read_csv(ROOT / "resources" / "diabetes.csv")
 
 
 def analyse(path, target="y", alpha=None, seed=1):
-    return Analysis(read_design(Request(str(path), target), 5), Method(5, 5, alpha), seed)
+    return Choice(read_design(Request(str(path), target), 5), Method(5, 5, alpha), seed)
 
 
 def of_frame(table, folder, **options):
@@ -29,9 +32,7 @@ def of_frame(table, folder, **options):
     return analyse(folder / "table.csv", **options)
 
 
-def of_arrays(X, y):
-    columns = [Column(f"x{j}", terms={f"x{j}": j}) for j in range(X.shape[1])]
-    return Design("", "y", columns, X, y, np.arange(len(y)), [])
+of_arrays = Design.of_arrays
 
 
 def verdicts(analysis):
@@ -39,7 +40,7 @@ def verdicts(analysis):
 
 
 def coefficients(analysis):
-    return pd.DataFrame(analysis.tables()["coefficients"].rows).set_index("term")
+    return pd.DataFrame(Coefficients(analysis).rows()).set_index("term")
 
 
 @pytest.mark.parametrize(
@@ -82,15 +83,13 @@ def test_scaling_is_learnt_inside_each_fold():
         json.loads((DATA / "cv_leakage.json").read_text())["cv"],
         pd.read_csv(DATA / "cv_leakage.csv").to_numpy(),
     )
-    rows = np.arange(15)
-    folds = [(rows[rows // 3 != fold], rows[rows // 3 == fold]) for fold in range(5)]
-    curve = cross_validate(
-        of_arrays(table[:, :-1], table[:, -1]), [folds], {L1: np.array(answer["alphas"])}
-    )[L1]
+    curve = whyzero.cross_validate(
+        table[:, :-1], table[:, -1], "l1", folds=np.arange(15) // 3, alphas=answer["alphas"]
+    )
     assert curve.errors == pytest.approx(answer["mse_scaled_in_fold"], rel=1e-9)
 
 
-@pytest.mark.parametrize("shape", [(60, 5), (20, 30)])
+@pytest.mark.parametrize("shape", [(60, 5), (20, 30), (1300, 41)])
 def test_validation_agrees_with_scikit_learn(shape):
     rng, alphas, rows = np.random.default_rng(0), np.geomspace(2, 0.05, 6), np.arange(shape[0])
     X = rng.normal(5, 3, shape)
@@ -109,8 +108,8 @@ def test_validation_agrees_with_scikit_learn(shape):
         )
         return np.mean((fitted.predict(X[testing]) - y[testing]) ** 2)
 
-    for penalty, curve in cross_validate(
-        of_arrays(X, y), repeats, {L1: alphas, L2: alphas}
+    for penalty, curve in validate(
+        Sample.whole(of_arrays(X, y)), repeats, {L1: alphas, L2: alphas}, Workers()
     ).items():
         errors = np.array(
             [
@@ -132,26 +131,27 @@ def test_diabetes(seed):
 
 def test_noise_is_rarely_kept():
     rng, kept = np.random.default_rng(0), 0
-    for seed in range(500):
+    for seed in range(200):
         rows, size = rng.integers(20, 150), rng.integers(2, 25)
-        analysis = Analysis(
+        analysis = Choice(
             of_arrays(rng.normal(size=(rows, size)), rng.normal(size=rows)),
             Method(5, 5, None),
             seed,
+            with_l2=False,
         )
         kept += "kept" in verdicts(analysis).values()
-        assert analysis.summary()["no_signal"] == (
-            analysis.alphas[L1] == analysis.fit.largest_alpha
+        assert summary(analysis)["no_signal"] == (
+            analysis.alphas[L1] == abs(analysis.fit.first_pull).max()
         )
-    assert kept <= 10
+    assert kept <= 4
 
 
 def test_held_out_error_is_not_flattered_by_selection():
     rng = np.random.default_rng(0)
     errors = [
-        held_out_errors(
-            of_arrays(rng.normal(size=(30, 60)), rng.normal(size=30)), Method(5, 1, None), rng
-        )
+        Validation(Method(5, 1), Workers()).held_out(
+            Sample.whole(of_arrays(rng.normal(size=(30, 60)), rng.normal(size=30))), rng
+        )[0]
         for _ in range(20)
     ]
     l1, _, least_squares, mean = np.mean(errors, axis=(0, 1))
@@ -196,7 +196,7 @@ def test_an_unstable_feature_names_its_partner():
     rng = np.random.default_rng(0)
     common = rng.normal(size=200)
     X = np.c_[common[:, None] + 0.02 * rng.normal(size=(200, 2)), rng.normal(size=200)]
-    first = Analysis(of_arrays(X, common + rng.normal(size=200)), Method(5, 5, None), 1).features[0]
+    first = Choice(of_arrays(X, common + rng.normal(size=200)), Method(5, 5, None), 1).features[0]
     assert (first["verdict"], first["partner"], round(first["correlation"], 2)) == (
         "unstable",
         "x1",

@@ -7,6 +7,7 @@ import pytest
 
 from whyzero.errors import Refusal
 from whyzero.tables.design import read_design
+from whyzero.tables.reading import delimited, regular
 from whyzero.tables.request import Request
 
 _rng = np.random.default_rng(0)
@@ -195,6 +196,47 @@ def test_a_workbook_with_numbers_as_text_and_as_numbers(read):
     stored = np.arange(1001, 1031) / 1000
     table = pd.DataFrame({"a": stored, "b": ["1.250", 669] * 15, "Net revenue": ["2,5", "3"] * 15})
     assert read(workbook(data=table), "t.xlsx").matrix[0].tolist() == [1.001, 1250]
+
+
+def large_files():
+    table = pd.concat([CLEAN] * 4).assign(code=[1.25, 2.5] * 60, mass=[1.234, 2.345] * 60)
+    text = csv(table)
+    yield from (text, text + "\n\n", text.replace("\n", "\r\n").encode("utf-8-sig"))
+    yield from (
+        csv(table, sep=";", decimal=",").encode("cp1252"),
+        csv(table, quoting=2, na_rep="NA"),
+    )
+    for odd_line in ("", ",,,,,,", text.partition("\n")[0], "1,2,Köln", '1,2, "Köln",no,3,4,5'):
+        yield text + odd_line + "\n1,2,Köln,no,3,4,5\n"
+    for bad_line in (
+        "1,oops,Köln,no,3,4,5",
+        '1,2,"Köln,no,3,4,5\n1,2,Köln",no,3,4,5',
+        "1,2,a,no,3,4,5,6",
+    ):
+        yield text + bad_line + "\n"
+
+
+def test_a_large_file_reads_as_it_does_row_by_row(read, monkeypatch):
+    def outcome(content):
+        try:
+            design = read(content, categories=("code",))
+        except Refusal as refusal:
+            return str(refusal)
+        return design.columns, design.matrix.tobytes(), design.target.tobytes(), design.notes
+
+    monkeypatch.setattr(regular, "LEAST_BYTES", 0)
+    monkeypatch.setattr(regular, "BLOCK_BYTES", 1000)
+    by_arrow, original = [], delimited.read_regular
+    for content in large_files():
+        monkeypatch.setattr(
+            delimited,
+            "read_regular",
+            lambda *given: by_arrow.append(original(*given)) or by_arrow[-1],
+        )
+        quickly = outcome(content)
+        monkeypatch.setattr(delimited, "read_regular", lambda *given: None)
+        assert quickly == outcome(content)
+    assert [grid is not None for grid in by_arrow] == [True] * 5 + [False] * 8
 
 
 def test_long_keys_stay_apart(read):

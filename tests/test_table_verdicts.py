@@ -1,23 +1,25 @@
 """Verdicts on tables that invite a wrong one, and what is said beside them."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
-from reference import DATA, ROOT
+from reference import DATA
 from scipy.signal import lfilter
 from simulated_tables import KINDS, panel, walks
 from verdicts import times_kept
 
-from whyzero.tables.analysis import Analysis
+from whyzero.tables.analysis import result_files, summary
+from whyzero.tables.choosing import Choice
 from whyzero.tables.design import read_design
-from whyzero.tables.page import terminal_lines
-from whyzero.tables.request import Request
+from whyzero.tables.request import Method, Request
 from whyzero.tables.resampling import folds, halves
-from whyzero.tables.validation import Method
+from whyzero.tables.table_fit import TableFit
 
 
 def analyse(path, **options):
-    return Analysis(read_design(Request(str(path), "y", **options), 5), Method(5, 5, None), 1)
+    return Choice(read_design(Request(str(path), "y", **options), 5), Method(5, 5, None), 1)
 
 
 def kept(analysis):
@@ -33,13 +35,12 @@ def of(tmp_path):
     return analysis
 
 
-@pytest.fixture
-def said(tmp_path):
-    def text(analysis):
-        analysis.write(tmp_path / "tables/t")
-        return "\n".join(terminal_lines(ROOT / "report", tmp_path, "t"))
+def said(analysis):
+    return repr(TableFit(result_files(analysis)))
 
-    return text
+
+def written(analysis, name):
+    return pd.read_csv(io.StringIO(result_files(analysis)[f"{name}.csv"]))
 
 
 def normal(rows, names, seed=0):
@@ -85,7 +86,7 @@ def test_noise_is_not_kept_where_alpha_is_tiny(of):
 def test_the_levels_that_matter_have_their_direction(of):
     table = normal(600, ["x", "y"]).assign(shop=[f"s{i % 30}" for i in range(600)])
     table["y"] += 3.0 * (table.shop == "s4") - 3.0 * (table.shop == "s9")
-    levels = pd.DataFrame(of(table).tables()["levels"].rows).query("used_share > 0.9")
+    levels = written(of(table), "levels").query("used_share > 0.9")
     assert dict(zip(levels.level, np.sign(levels.l1), strict=True)) == {"s4": 1, "s9": -1}
 
 
@@ -101,14 +102,16 @@ def test_a_series_is_tested_forwards_and_halved_in_blocks(of):
     design = of(walks(rng, 1)[0].sample(frac=1, random_state=rng)).design
     for training, testing in folds(design, np.arange(len(design.target)), 5, rng):
         assert design.times[training].max() < design.times[testing].min()
-    assert all(np.count_nonzero(np.diff(half) > 1) <= 6 for half in halves(design, 5, rng))
+    assert all(
+        np.count_nonzero(np.diff(half) > 1) <= 6 for pair in halves(design, 5, rng) for half in pair
+    )
 
 
 def test_with_groups_a_series_is_tested_on_later_rows_of_other_groups(of):
     rng = np.random.default_rng(0)
     analysis = of(panel(rng, 1)[0], group="shop")
     design = analysis.design
-    assert (analysis.summary()["series"]["within"], kept(analysis)) == ("shop", {"walk0"})
+    assert (summary(analysis)["series"]["within"], kept(analysis)) == ("shop", {"walk0"})
     for training, testing in folds(design, np.arange(len(design.target)), 5, rng):
         assert design.times[training].max() < design.times[testing].min()
         assert not {*design.groups[training]} & {*design.groups[testing]}
@@ -119,8 +122,8 @@ def test_a_trend_in_short_series_is_kept(of, rho):
     table = normal(400, ["x", "y"]).assign(day=np.arange(400) % 10, who=np.arange(400) // 10)
     table["y"] = table.day + lfilter([1], [1, -rho], table.y.to_numpy().reshape(40, 10)).ravel()
     analysis = of(table, time="day", group="who")
-    slope = pd.DataFrame(analysis.tables()["coefficients"].rows).set_index("term").l2["day"]
-    assert analysis.summary()["series"] and kept(analysis) == {"day"}
+    slope = written(analysis, "coefficients").set_index("term").l2["day"]
+    assert summary(analysis)["series"] and kept(analysis) == {"day"}
     assert 0.5 < slope < 1.1
 
 
@@ -129,8 +132,8 @@ def test_what_sets_series_apart_is_kept(of):
     table["area"] = np.random.default_rng(1).normal(size=30)[table.shop]
     table["y"] = 9 * table.area + lfilter([1], [1, -0.5], table.y)
     analysis = of(table, time="week", group="shop")
-    assert analysis.summary()["series"]["rho"] == pytest.approx(0.5, abs=0.15)
-    assert (kept(analysis), analysis.summary()["bent"]) == ({"area"}, [])
+    assert summary(analysis)["series"]["rho"] == pytest.approx(0.5, abs=0.15)
+    assert (kept(analysis), summary(analysis)["bent"]) == ({"area"}, [])
 
 
 def test_a_code_for_missing_is_set_aside_but_a_recurring_value_is_data(of):
@@ -143,7 +146,7 @@ def test_a_code_for_missing_is_set_aside_but_a_recurring_value_is_data(of):
     assert kept(analysis) == {"income", "fee"}
 
 
-def test_a_series_with_no_date_is_pointed_to_time(of, said):
+def test_a_series_with_no_date_is_pointed_to_time(of):
     table = pd.read_csv(DATA / "misread/time_order.csv").drop(columns="date")
     assert "--time" in said(of(table))
     assert kept(of(table, time="rows")) == kept(of(table.assign(t=table.index), time="t")) == set()
@@ -152,16 +155,16 @@ def test_a_series_with_no_date_is_pointed_to_time(of, said):
 def test_dates_and_sorting_alone_make_no_series(of):
     table = normal(200, ["x", "y"]).sort_values("y")
     dates = np.random.default_rng(1).choice(["2020-01-01", "2020-02-01", "2020-03-01"], 200)
-    assert of(table.assign(day=dates)).summary()["serial_correlation"] == 0
+    assert summary(of(table.assign(day=dates)))["serial_correlation"] == 0
 
 
-def test_a_wild_cell_is_named_and_can_be_kept(said):
+def test_a_wild_cell_is_named_and_can_be_kept():
     path = DATA / "misread/one_outlier.csv"
     assert "Row 42, column x1: 9999 lies far outside" in said(analyse(path))
     assert analyse(path, outliers="keep").design.matrix.max() == 9999
 
 
-def test_a_sum_is_said_first(of, said):
+def test_a_sum_is_said_first(of):
     assert said(analyse(DATA / "misread/sum_of_columns.csv")).startswith("y = walk_in + booked.")
     table = 100 * normal(80, ["a", "b", "c"])
     rounded = table.assign(y=table.a - table.b).round(1)
@@ -171,13 +174,13 @@ def test_a_sum_is_said_first(of, said):
     assert said(of(table.assign(y=table.a + table.b + 0.2 * table.pop("c")))).startswith("t.csv")
 
 
-def test_readings_reasons_and_accuracy_are_shown(of, said):
+def test_readings_reasons_and_accuracy_are_shown(of):
     table = normal(400, ["x", "twin", "noise", "y"]).assign(month=np.arange(400) * 7 % 12 + 1)
     table["twin"] += table.x
     table["y"] += 3 * table.x + 2 * np.cos((table.month - 6.5) * np.pi / 6)
     table.loc[:2, "noise"] = np.nan
     analysis = of(table)
-    text, held_out = said(analysis), next(iter(analysis.tables()["held_out"].rows))
+    text, held_out = said(analysis), written(analysis, "held_out").iloc[0]
     assert f"held-out R² = {held_out['explained']:.3g}" in text
     assert f"misses by {held_out['error'] ** 0.5:.3g}," in text
     assert "likely covered by x" in text.split(" twin (")[1].splitlines()[0]

@@ -9,17 +9,29 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from whyzero.errors import Refusal, cause_of
-from whyzero.pipeline.functions import PACKAGE, known_studies
+from whyzero.errors import Refusal, cause_of, printable
+from whyzero.pipeline.functions import WORKFLOW, known_studies
 from whyzero.pipeline.runner import tune_for_a_short_life
 
-# A wheel carries the workflow; an editable install finds it in the checkout.
-WORKFLOW = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
-TABLE_OPTIONS = {
+COLUMN_LISTS = {
+    "ignore": "columns to leave out",
+    "categories": "columns to read as text, such as postcodes",
+    "keep": "columns that are never penalised, and so never dropped",
+}
+FITTING_OPTIONS = {
     "alpha": "fix the strength of both penalties, instead of validating",
+    "choose": "'minimum' for the alpha of the lowest error (default: one-standard-error)",
+    "l1-ratio": "under 1, an elastic net takes L1's place (default: 1)",
+    "loss": "'squared' or 'logistic' (default: logistic for a yes/no target)",
+    "positive": "the class of a yes/no target whose probability is predicted",
     "group": "a column whose equal values mark rows that belong together",
     "time": "the column that orders the rows, or 'rows' for the file's own order (default: a date)",
     "outliers": "'keep' to fit cells that lie far outside their column (default: set-aside)",
+    "folds": "of the cross-validation",
+    "repeats": "of the cross-validation",
+    "seed": "of the folds and half-samples",
+}
+READING_OPTIONS = {
     "dates": "'day-first' or 'month-first', for dates such as 01/02/2024 that could be either",
     "sheet": "the sheet of a workbook",
     "encoding": "such as utf-8, cp1252 or gb18030 (default: guessed)",
@@ -42,29 +54,16 @@ defaults: {WORKFLOW / "config" / "config.yaml"}
 `snakemake --help` lists all options."""
 
 
-def table(given: argparse.Namespace) -> None:
-    # Before NumPy is imported. One thread gives the same digits as the workflow's jobs.
+def _on_a_table(given: argparse.Namespace) -> None:
+    # Before NumPy is imported, which would start threads that are never used.
     os.environ.update(
         dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     )
-    from whyzero.tables.command import analyse_to_folder, table_name
+    from whyzero.tables import command
 
-    name = table_name(given.file, given.target, given.sheet)
-
-    def chosen(*keys: str) -> dict[str, object]:
-        return {key: value for key in keys if (value := getattr(given, key)) is not None}
-
-    file = {
-        "name": name,
-        "path": str(given.file),
-        **chosen("target", "ignore", "categories", *TABLE_OPTIONS),
-    }
-    config = {
-        "studies": ["tables"],
-        "tables": {"files": [file], **chosen("folds", "repeats")},
-        **chosen("seed"),
-    }
-    print(*analyse_to_folder(WORKFLOW, config, given.cores), sep="\n")
+    options = {key: value for key, value in vars(given).items() if value is not None}
+    for line in getattr(command, options.pop("command"))(**options):
+        print(printable(line))
 
 
 def _cores(text: str) -> int:
@@ -93,22 +92,24 @@ def _parser() -> argparse.ArgumentParser:
     )
     one.add_argument("file", type=Path, help="a CSV, TSV, Excel or Parquet file")
     one.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
-    one.add_argument(
-        "--ignore", action="extend", nargs="+", metavar="COLUMN", help="columns to leave out"
-    )
-    one.add_argument(
-        "--categories",
-        action="extend",
-        nargs="+",
-        metavar="COLUMN",
-        help="columns to read as text, such as postcodes",
-    )
-    for option, meaning in TABLE_OPTIONS.items():
+    for option, meaning in COLUMN_LISTS.items():
+        one.add_argument(f"--{option}", action="extend", nargs="+", metavar="COLUMN", help=meaning)
+    for option, meaning in FITTING_OPTIONS.items():
         one.add_argument(f"--{option}", help=meaning)
-    one.add_argument("--folds", help="of the cross-validation")
-    one.add_argument("--repeats", help="of the cross-validation")
-    one.add_argument("--seed", help="of the folds and half-samples")
     one.add_argument("--cores", type=_cores, default="all", help="(default: all)")
+
+    about = "predict new rows with the model of a table"
+    new = commands.add_parser("predict", help=about, description=f"{about.capitalize()}.")
+    new.add_argument("folder", type=Path, help="the table's folder, which holds model.json")
+    new.add_argument("file", type=Path, help="the new rows, which need no target")
+    new.add_argument(
+        "--output", type=Path, default="predictions.csv", help="(default: %(default)s)"
+    )
+    new.add_argument("--overwrite", action="store_true", help="replace an output that exists")
+    new.add_argument("--penalty", choices=["l1", "l2"], default="l1", help="(default: l1)")
+    for option, meaning in READING_OPTIONS.items():
+        one.add_argument(f"--{option}", help=meaning)
+        new.add_argument(f"--{option}", help=meaning)
     return parser
 
 
@@ -132,7 +133,7 @@ def main() -> None:
 
         sys.exit(run(WORKFLOW, arguments[1:], command))
     try:
-        table(_parser().parse_args(arguments))
+        _on_a_table(_parser().parse_args(arguments))
     except (Refusal, OSError) as error:
         sys.exit(f"whyzero: {cause_of(error)}")
     except KeyboardInterrupt:

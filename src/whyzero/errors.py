@@ -5,6 +5,11 @@ class Refusal(ValueError):
     """Its message names the cause, and is shown without a traceback."""
 
 
+def printable(line: str) -> str:
+    """For a terminal, which would obey any escape code in a user's words."""
+    return "".join(letter if letter.isprintable() else "?" for letter in line)
+
+
 def cause_of(error: Exception) -> str:
     if not isinstance(error, OSError):
         return str(error)

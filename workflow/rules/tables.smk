@@ -3,11 +3,11 @@
 import re
 
 from whyzero.tables.plan import FIGURES as TABLE_FIGURES
-from whyzero.tables.plan import TABLE_MEMORY_MB, table_jobs
+from whyzero.tables.plan import RESULT_FILES, TABLE_MEMORY_MB, table_jobs
 
 tables = or_exit(table_jobs, settings, ROOT)
 requests = {
-    file.name: file.request(ROOT / "resources") for file in settings.sections["tables"].files
+    file.name: file.file_request(ROOT / "resources") for file in settings.sections["tables"].files
 }
 
 
@@ -32,6 +32,7 @@ rule read_table:
             "read_table",
             request=lambda wildcards: requests[wildcards.table],
             folds=settings.sections["tables"].folds,
+            is_unpenalised=lambda wildcards: tables[wildcards.table].method.alpha == 0,
         ),
     shell:
         RUN_JOB
@@ -63,15 +64,7 @@ rule analyse_table:
             ".accepted",
         ),
     output:
-        "results/tables/{table}/features.csv",
-        "results/tables/{table}/coefficients.csv",
-        "results/tables/{table}/levels.csv",
-        "results/tables/{table}/alphas.csv",
-        "results/tables/{table}/paths.csv",
-        "results/tables/{table}/validation.csv",
-        "results/tables/{table}/held_out.csv",
-        "results/tables/{table}/spectrum.csv",
-        "results/tables/{table}/summary.json",
+        expand("results/tables/{{table}}/{file}", file=RESULT_FILES),
     log:
         "results/logs/analyse_table/{table}.log",
     benchmark:

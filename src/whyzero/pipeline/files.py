@@ -30,15 +30,17 @@ def whole_file(path: str | Path) -> Iterator[Path]:
 
 def write_text(path: str | Path, text: str) -> None:
     with whole_file(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+        is_marked = Path(path).suffix.lower() == ".csv" and not text.isascii()
+        partial.write_text(text, encoding="utf-8-sig" if is_marked else "utf-8")
 
 
-def _as_json(value: object) -> str:
+def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
 
 
 def write_json(path: str | Path, value: object) -> None:
-    write_text(path, _as_json(value))
+    write_text(path, as_json(value))
 
 
 def read_json(path: str | Path) -> Any:
@@ -51,7 +53,7 @@ def _seal(body: bytes) -> bytes:
 
 def write_sealed(path: str | Path, value: object) -> None:
     """JSON that opens with its own hash, so that damage shows without any other record."""
-    body = f"\n{_as_json(value)}]".encode()
+    body = f"\n{as_json(value)}]".encode()
     with whole_file(path) as partial:
         partial.write_bytes(_seal(body) + body)
 
@@ -86,10 +88,13 @@ class Sheet(NamedTuple):
     columns: Sequence[str] = ()  # to head a table that may be empty
 
 
-def write_csv(path: str | Path, sheet: Sheet) -> None:
+def as_csv(sheet: Sheet) -> str:
     rows, text = list(sheet.rows), io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(sheet.columns or rows[0])
     writer.writerows([_cell(value, sheet.digits) for value in row.values()] for row in rows)
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    write_text(path, text.getvalue() if text.getvalue().isascii() else f"\ufeff{text.getvalue()}")
+    return text.getvalue()
+
+
+def write_csv(path: str | Path, sheet: Sheet) -> None:
+    write_text(path, as_csv(sheet))

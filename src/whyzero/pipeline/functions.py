@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workflow; an editable install finds it in the checkout.
+WORKFLOW = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
 # These two work as studies do, and are libraries in their own right.
 OUTSIDE_STUDIES = ("claims", "tables")
 IN_EVERY_REPORT = "explorer"

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from whyzero.errors import Refusal
 from whyzero.pipeline.functions import known_studies, of_study
-from whyzero.pipeline.values import ListOfOne, Number, Section, Whole, one_of
+from whyzero.pipeline.values import ListOfOne, Number, Section, Seed, one_of
 
 Own = TypeVar("Own", bound=Section)
 MOST_LINES = 6
@@ -32,6 +32,14 @@ def _line(error: ErrorDetails) -> str:
         rule = error["msg"].removeprefix("Input ").replace(" after validation", "")
         cause = f"{rule}; got {given!r:.80}"
     return f"  {key.lstrip('.') or 'config'}: {cause}"
+
+
+def validated(kind: type[Own], given: object) -> Own:
+    try:
+        return kind.model_validate(given)
+    except ValidationError as invalid:
+        lines = [_line(error) for error in invalid.errors()[:MOST_LINES]]
+        raise Refusal("\n".join(["The settings are not valid:", *lines])) from None
 
 
 @dataclass(frozen=True)
@@ -74,16 +82,12 @@ def load_settings(defaults: Mapping[str, Any], config: Mapping[str, object]) -> 
     model = create_model(
         "Config",
         __base__=Section,
-        seed=Annotated[Whole, Field(ge=0, le=10**29)],
+        seed=Seed,
         studies=Annotated[list[Annotated[str, one_of(known)]], ListOfOne, Field(min_length=1)],
         shard_mb=Annotated[Number, Field(gt=0, le=100_000)],
         **sections,
     )
-    try:
-        valid = dict(model.model_validate(_merged(defaults, config)))
-    except ValidationError as invalid:
-        lines = [_line(error) for error in invalid.errors()[:MOST_LINES]]
-        raise Refusal("\n".join(["The settings are not valid:", *lines])) from None
+    valid = dict(validated(model, _merged(defaults, config)))
     order = [*defaults["studies"], *known]
     studies = sorted(set(valid["studies"]), key=order.index)
     own = {study: valid[study] for study in sorted(sections, key=order.index)}

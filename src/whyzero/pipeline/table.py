@@ -1,6 +1,7 @@
 """A result table, read back. Importing pandas would take longer than most jobs that read one."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ Column = NDArray[Any]
 # Columns of users' names, which may be 007, NA or =1+1.
 NAMES = {
     "scenario",
+    "design",
     "feature",
     "term",
     "copy_of",
@@ -77,10 +79,13 @@ def _typed(name: str, cells: Sequence[str]) -> Column:
     return np.array([given[cell] for cell in cells], dtype=object)
 
 
-def read_table(path: Path) -> Table:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        columns = zip(*csv.reader(file), strict=True)
+def parse_table(text: str) -> Table:
+    columns = zip(*csv.reader(io.StringIO(text)), strict=True)
     return Table({cells[0]: _typed(cells[0], cells[1:]) for cells in columns})
+
+
+def read_table(path: Path) -> Table:
+    return parse_table(path.read_text("utf-8-sig"))
 
 
 def read_tables(paths: Iterable[Path]) -> dict[str, Table]:

@@ -50,6 +50,7 @@ ListOfOne = BeforeValidator(lambda value: [value] if isinstance(value, str) else
 Whole = Annotated[int, BeforeValidator(_whole)]
 Number = Annotated[float, BeforeValidator(not_yes_or_no), Field(allow_inf_nan=False)]
 Name = Annotated[str, AfterValidator(_name)]
+Seed = Annotated[Whole, Field(ge=0, le=10**29)]
 Trials = Annotated[Whole, Field(ge=1, le=10**11)]
 Budget = Annotated[Number, Field(gt=0, le=1e12)]
 Share = Annotated[Number, Field(gt=0, lt=1)]

@@ -1,6 +1,6 @@
 """Draw a declared figure from its tables, and save it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.files import whole_file
 from whyzero.pipeline.table import read_tables
+from whyzero.plotting.style import our_style
 
 # With no date in them, equal data give equal bytes.
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -38,6 +39,12 @@ def save(figure: Figure, paths: Iterable[Path]) -> None:
             figure.savefig(partial, format=path.suffix[1:], **OPTIONS[path.suffix[1:]])
 
 
-def draw(declared: Drawing, results: Path, paths: Iterable[Path]) -> None:
+def draw(
+    declared: Drawing,
+    results: Path,
+    paths: Iterable[Path],
+    style: Mapping[str, object] | None = None,
+) -> None:
     tables = read_tables(results / table for table in declared.tables)
-    save(declared.function.load()(**tables, **declared.given), paths)
+    with our_style(dict(style or {})):
+        save(declared.function.load()(**tables, **declared.given), paths)

@@ -1,6 +1,7 @@
 """The one look of all figures."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import cycle
 from typing import Any
 
@@ -33,34 +34,40 @@ CHINESE_FONTS = (
     "WenQuanYi Zen Hei",
 )
 _installed = set(font_manager.get_font_names())
-mpl.rcdefaults()  # A matplotlibrc in the working folder must not change a result.
-mpl.rcParams.update(
-    {
-        "font.family": ["DejaVu Sans", *(font for font in CHINESE_FONTS if font in _installed)],
-        "font.size": 11.4,
-        "text.color": INK,
-        "axes.edgecolor": INK,
-        "axes.labelcolor": INK,
-        "axes.axisbelow": True,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.titley": 1.0,  # Left open, it is searched for in every drawing.
-        "axes.titlesize": 11.4,
-        "axes.titlelocation": "left",
-        "axes.titleweight": "bold",
-        "xtick.labelsize": 10.5,
-        "ytick.labelsize": 10.5,
-        "xtick.major.size": 5,
-        "ytick.major.size": 5,
-        "lines.markersize": 5,
-        "lines.solid_capstyle": "round",
-        "legend.frameon": False,
-        "legend.fontsize": 10,
-        "savefig.dpi": 160,
-        "pdf.fonttype": 42,
-        "svg.hashsalt": "whyzero",
-    }
-)
+STYLE: dict[Any, Any] = {
+    "font.family": ["DejaVu Sans", *(font for font in CHINESE_FONTS if font in _installed)],
+    "font.size": 11.4,
+    "text.color": INK,
+    "axes.edgecolor": INK,
+    "axes.labelcolor": INK,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titley": 1.0,  # Left open, it is searched for in every drawing.
+    "axes.titlesize": 11.4,
+    "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
+    "xtick.labelsize": 10.5,
+    "ytick.labelsize": 10.5,
+    "xtick.major.size": 5,
+    "ytick.major.size": 5,
+    "lines.markersize": 5,
+    "lines.solid_capstyle": "round",
+    "legend.frameon": False,
+    "legend.fontsize": 10,
+    "savefig.dpi": 160,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "whyzero",
+}
+
+
+@contextmanager
+def our_style(changes: dict[Any, Any]) -> Iterator[None]:
+    """A user's own settings must not change a result, nor ours the user's other figures."""
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(STYLE | changes)
+        yield
 
 
 def panels(

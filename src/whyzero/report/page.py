@@ -15,6 +15,7 @@ import jinja2
 from markupsafe import Markup
 from PIL import Image
 
+from whyzero.errors import printable
 from whyzero.pipeline.drawings import Drawing, describe
 from whyzero.pipeline.files import write_text
 from whyzero.report.markup import FILTERS, as_text, to_html
@@ -90,12 +91,12 @@ class Page:
         return environment
 
     def lines(self, name: str, **context: object) -> list[str]:
-        """For a terminal, which would obey any escape code in a user's words."""
         text = html.unescape(self._environment(context).get_template(name).render())
-        return [
-            "".join(letter if letter.isprintable() else "?" for letter in line)
-            for line in text.replace("\u00a0", " ").split("\n")
-        ]
+        return [*map(printable, text.replace("\u00a0", " ").split("\n"))]
+
+    def fragment(self, name: str, **context: object) -> str:
+        """With no page round it."""
+        return str(to_html(self._environment(context).get_template(name).render()))
 
     def render(self, name: str, **context: object) -> str:
         environment = self._environment(context)

@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from whyzero.arrays import Flags, Floats
 from whyzero.solvers.hessians import rank_cutoff
-from whyzero.solvers.kernels.products import DIAGONAL
+from whyzero.solvers.kernels.products import DIAGONAL, FACTOR
 from whyzero.solvers.quadratic import Quadratic
 
 Longs = NDArray[np.object_]
@@ -82,6 +82,8 @@ class LongLoss:
             cutoff = rank_cutoff(min(losses.dimension, rows) + math.isqrt(rows)) ** 2
         else:
             self._hessian = long(losses.matrix[index])
+            if losses.form == FACTOR:
+                self._hessian = self._hessian @ self._hessian.T
             self.curvatures, cutoff = self._hessian.diagonal(), rank_cutoff(losses.dimension)
         basis = self._choose_basis(Decimal(0 if losses.definite[index] else cutoff))
         self.core = np.array([self._row(j)[basis] for j in basis]).reshape(len(basis), len(basis))

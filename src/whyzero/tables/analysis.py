@@ -1,76 +1,113 @@
-"""The whole analysis of one table, as result tables and a summary."""
+"""The whole analysis of one table, as the files of its folder."""
 
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.files import Row, Sheet, write_csv, write_json
+from whyzero.pipeline.files import Row, Sheet, as_csv, as_json
 from whyzero.pipeline.seeding import stream
-from whyzero.solvers import COMPARED, L1, L2, Penalty, l1_path
+from whyzero.solvers import L1, L2, l1_path
 from whyzero.solvers.l2.spectrum import spectrum
+from whyzero.solvers.penalty import Blend
 from whyzero.tables import serial
 from whyzero.tables.bends import bent_columns
+from whyzero.tables.choosing import Choice
+from whyzero.tables.coefficients import Coefficients
 from whyzero.tables.design import Design
-from whyzero.tables.fitting import Fit
 from whyzero.tables.reading.dates import spelled_day
 from whyzero.tables.request import OUTER_FOLDS
-from whyzero.tables.terms import CONSTANT
+from whyzero.tables.resampling import repeats_needed
 from whyzero.tables.ties import share_evenly
-from whyzero.tables.timelines import FILE_ORDER, timeline
-from whyzero.tables.validation import (
-    HALF_SAMPLES,
-    Curve,
-    Method,
-    half_sample_weights,
-    held_out_errors,
-)
-from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST, Judge
+from whyzero.tables.validation import HALF_SAMPLES
+from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST
 
 MOST_PATHS = 60
-MOST_SERIAL_TERMS = 150  # the strongest, with which ρ is estimated
 MODELS = ("L1", "L2", "least squares", "the plain mean")
+LOGISTIC_MODELS = ("L1", "L2", "next to no penalty", "the plain share")
 
 
-def _coefficients(
-    design: Design, fit: Fit, weights: Mapping[Penalty, Floats], is_series: bool
-) -> Iterator[Row]:
-    slopes = {penalty: weights[penalty] / fit.scales for penalty in COMPARED}
-    # A series is fitted on its changes, so the means are taken from the table itself.
-    means = np.nanmean(design.matrix, axis=0) if is_series else fit.means
-    yield {
-        "term": "(intercept)",
-        **{p.name: design.target.mean() - means @ slopes[p] for p in COMPARED},
-    }
-    for column in design.columns:
-        if column.excluded == CONSTANT:
-            yield {"term": column.name, **{penalty.name: 0.0 for penalty in COMPARED}}
-        for term, place in column.terms.items():
-            yield {"term": term, **{penalty.name: slopes[penalty][place] for penalty in COMPARED}}
+def _name(penalty: Blend) -> str:
+    """In the files, an elastic net stands in L1's place."""
+    return L2.name if penalty == L2 else L1.name
 
 
-def _paths(
-    design: Design, fit: Fit, curves: Mapping[Penalty, Curve], chosen: Floats
-) -> Iterator[Row]:
+def _path(choice: Choice, penalty: Blend) -> tuple[Floats, Floats]:
+    """Every knot, where the path is made of straight lines."""
+    fit = choice.fit
+    if penalty == L1 and not choice.design.is_logistic:
+        exact = l1_path(fit.forced.rest)
+        return exact.alphas, fit.forced.put_back(share_evenly(exact.weights, fit.copies))
+    return choice.curves[penalty].alphas, fit.at(penalty, choice.curves[penalty].alphas).weights
+
+
+def _paths(choice: Choice) -> Iterator[Row]:
     """Of the terms with the largest chosen L1 weights, and then of the first to enter."""
-    exact = l1_path(fit.loss)
-    l1 = share_evenly(exact.weights, fit.copies)
+    paths = {penalty: _path(choice, penalty) for penalty in choice.penalties}
+    [chosen], (_, l1) = choice.fitted[choice.sparse].weights, paths[choice.sparse]
     entry = np.where(l1.any(axis=0), (l1 != 0).argmax(axis=0), len(l1))
-    names = {place: term for column in design.columns for term, place in column.terms.items()}
-    paths: dict[Penalty, tuple[Floats, Floats]] = {
-        L1: (exact.alphas, l1),
-        L2: (curves[L2].alphas, fit.weights(L2, curves[L2].alphas)),
-    }
+    names = {place: term for each in choice.design.columns for term, place in each.terms.items()}
     for place in np.lexsort((entry, -np.abs(chosen)))[:MOST_PATHS]:
         for penalty, (alphas, weights) in paths.items():
-            for alpha, weight in zip(alphas, weights[:, place], strict=True):
+            for alpha, weight in zip(alphas.tolist(), weights[:, place].tolist(), strict=True):
                 yield {
                     "term": names[place],
-                    "penalty": penalty.name,
+                    "penalty": _name(penalty),
                     "alpha": alpha,
                     "standardised_coefficient": weight,
                 }
+
+
+def _alphas(choice: Choice) -> Iterator[Row]:
+    for penalty, curve in choice.curves.items():
+        yield {
+            "penalty": _name(penalty),
+            "alpha": choice.alphas[penalty],
+            "one_standard_error": curve.chosen,
+            "minimum": curve.minimum,
+        }
+
+
+def _validation(choice: Choice) -> Iterator[Row]:
+    for penalty, curve in choice.curves.items():
+        for alpha, error, spread in zip(*vars(curve).values(), strict=True):
+            yield {
+                "penalty": _name(penalty),
+                "alpha": alpha,
+                "error": error,
+                "standard_error": spread,
+            }
+
+
+def _held_out(choice: Choice) -> Iterator[Row]:
+    rng = stream(choice.seed, "outer folds")
+    errors, areas = choice.validation.held_out(choice.fit.sample, rng)
+    means, spreads = errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
+    is_logistic = choice.design.is_logistic
+    for place, model in enumerate(LOGISTIC_MODELS if is_logistic else MODELS):
+        row = {
+            "model": model,
+            "error": means[place],
+            "standard_error": spreads[place],
+            "explained": 1 - means[place] / means[-1],
+        }
+        yield (
+            row | {"auc": areas[:, place].mean() if len(areas) else np.nan} if is_logistic else row
+        )
+
+
+def _spectrum(choice: Choice) -> Iterator[Row]:
+    eigenvalues, alpha = (
+        spectrum(choice.fit.curvature(choice.fitted[L2]), 0).curvatures,
+        choice.alphas[L2],
+    )
+    for rank, value in enumerate(np.sort(eigenvalues)[::-1], 1):
+        yield {
+            "direction": rank,
+            "eigenvalue": value,
+            "with_l2": value + alpha,
+            "kept_share": value / (value + alpha),
+        }
 
 
 def _date_ranges(design: Design) -> dict[str, list[str]]:
@@ -83,168 +120,81 @@ def _date_ranges(design: Design) -> dict[str, list[str]]:
     }
 
 
-def _validation(curves: Mapping[Penalty, Curve]) -> Iterator[Row]:
-    for penalty, curve in curves.items():
-        for alpha, error, spread in zip(
-            curve.alphas, curve.errors, curve.standard_errors, strict=True
-        ):
-            yield {
-                "penalty": penalty.name,
-                "alpha": alpha,
-                "error": error,
-                "standard_error": spread,
-            }
+def _series(choice: Choice) -> dict[str, object] | None:
+    if not (found := choice.differencing):
+        return None
+    line = found.line
+    return {
+        "time": line.column,
+        "within": line.series_column,
+        "rho": found.rho,
+        "steps": len(line.later),
+    }
 
 
-def _held_out(errors: Floats) -> Iterator[Row]:
-    means, spreads = errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
-    for model, error, spread in zip(MODELS, means, spreads, strict=True):
-        yield {
-            "model": model,
-            "error": error,
-            "standard_error": spread,
-            "explained": 1 - error / means[-1],
-        }
+def _bent(choice: Choice) -> list[str]:
+    left_over = choice.left_over()[1]
+    if choice.differencing and choice.is_differenced:
+        return [*bent_columns(choice.table, left_over, choice.differencing)]
+    return [*bent_columns(choice.design, left_over, lambda values: values)]
 
 
-class Analysis:
-    """The fit on all rows and its verdicts. The streams ignore the file's name and layout."""
+def summary(choice: Choice) -> dict[str, object]:
+    design, method = choice.table, choice.method
+    asked = [line for line in design.timelines if line.is_given]
+    chosen = np.delete(choice.fitted[choice.sparse].weights, design.forced)
+    return {
+        "file": design.file_name,
+        "target": design.target_name,
+        "rows": len(design.target),
+        "groups": design.groups.max() + 1,
+        "terms": design.matrix.shape[1],
+        "non_zeros": {
+            _name(p): np.count_nonzero(each.weights) for p, each in choice.fitted.items()
+        },
+        "alpha_is_fixed": method.alpha is not None,
+        "no_signal": method.alpha is None and not chosen.any(),
+        "notes": design.notes,
+        "target_kind": design.target_kind,
+        "loss": "logistic" if design.is_logistic else "squared",
+        "classes": design.classes,
+        "positive_share": design.target.mean() if design.classes else None,
+        "forced": [column.name for column in design.columns if column.is_forced],
+        "l1_ratio": method.l1_ratio,
+        "chooses_minimum": method.chooses_minimum,
+        "formula": design.formula,
+        "serial_correlation": choice.serial_correlation,
+        "series": _series(choice),
+        "time_asked_for": asked[0].column if asked else "",
+        "too_short_for_a_series": all(len(line.later) < serial.LEAST_PAIRS for line in asked),
+        "bent": _bent(choice),
+        "date_ranges": _date_ranges(design),
+        "seed": choice.seed,
+        "folds": method.folds,
+        "repeats": repeats_needed(choice.design, method.repeats),
+        "outer_folds": OUTER_FOLDS,
+        "half_samples": HALF_SAMPLES,
+        "kept_at_most": KEPT_AT_MOST,
+        "dropped_at_least": DROPPED_AT_LEAST,
+    }
 
-    def __init__(self, table: Design, method: Method, seed: int) -> None:
-        self.table, self.method, self.seed = table, method, seed
-        self.differencing: serial.Differencing | None = None
-        self.serial_correlation = 0.0
-        self._choose(table)
-        self._look_for_a_series()
-        self.alphas = method.alphas(self.curves)
-        self.weights = {p: self.fit.weights(p, np.array([self.alphas[p]]))[0] for p in COMPARED}
-        halves = half_sample_weights(self.design, self.alphas[L1], stream(seed, "halves"))
-        self.judge = Judge(self.design, self.fit, self.weights[L1], halves, self.alphas[L1])
-        self.features = [*self.judge.feature_rows()]
 
-    def _choose(self, design: Design) -> None:
-        """`design` is what is fitted: the table, or its changes from row to row."""
-        rows = np.arange(len(design.target))
-        self.design, self.fit = design, Fit(design, rows)
-        self.curves = self.method.curves(design, self.fit, rows, stream(self.seed, "folds"))
-
-    def _left_over(self) -> tuple[Floats, Floats]:
-        """The terms that validation would use, and the residuals of least squares on them."""
-        [weights] = self.fit.weights(L1, np.array([self.curves[L1].chosen]))
-        strongest = np.argsort(-np.abs(weights), kind="stable")[
-            : min(np.count_nonzero(weights), len(self.design.target) // 3)
-        ]
-        terms, target = self.fit.standardised(strongest), self.design.target
-        residuals = target - target.mean() - terms @ serial.least_squares(terms, target)
-        return terms, residuals if residuals.std() > 1e-9 * target.std() else 0 * residuals
-
-    def _look_for_a_series(self) -> None:
-        """With no order in time to go by, that of the file is only tested."""
-        table, (terms, residuals) = self.table, self._left_over()
-        rows = np.arange(len(residuals))
-        in_the_file = timeline(FILE_ORDER, rows.astype(np.float64), 0 * rows)
-        steps = np.diff(table.target)
-        is_sorted = (steps >= 0).all() or (steps <= 0).all()
-        is_explained = is_sorted or table.groups.max() < rows[-1]
-        for lines in (table.timelines, [] if is_explained else [in_the_file]):
-            found = [(serial.lag_correlation(residuals, line), line) for line in lines]
-            found = [
-                pair
-                for pair in found
-                if serial.is_serial(*pair) and 2 * len(pair[1].later) >= len(rows)
-            ]
-            if found:
-                self.serial_correlation, line = max(found, key=lambda pair: pair[0])
-                if line is not in_the_file:
-                    self.differencing = serial.estimate(table, terms[:, :MOST_SERIAL_TERMS], line)
-                    self._choose(self.differencing.of_design(table))
-                return
-
-    def _series(self) -> dict[str, object] | None:
-        if not (found := self.differencing):
-            return None
-        line = found.line
-        return {
-            "time": line.column,
-            "within": line.series_column,
-            "rho": found.rho,
-            "steps": len(line.later),
-        }
-
-    def tables(self) -> dict[str, Sheet]:
-        design, fit, curves, alphas = self.design, self.fit, self.curves, self.alphas
-        eigenvalues = np.sort(spectrum(fit.loss, 0).curvatures)[::-1]
-        tables: dict[str, list[Row]] = {
-            "features": self.features,
-            "coefficients": [
-                *_coefficients(self.table, fit, self.weights, bool(self.differencing))
-            ],
-            "alphas": [
-                {
-                    "penalty": p.name,
-                    "alpha": alphas[p],
-                    "one_standard_error": curve.chosen,
-                    "minimum": curve.alphas[curve.at_minimum],
-                }
-                for p, curve in curves.items()
-            ],
-            "paths": [*_paths(design, fit, curves, self.weights[L1])],
-            "validation": [*_validation(curves)],
-            "held_out": [
-                *_held_out(held_out_errors(design, self.method, stream(self.seed, "outer folds")))
-            ],
-            "spectrum": [
-                {
-                    "direction": rank,
-                    "eigenvalue": value,
-                    "with_l2": value + alphas[L2],
-                    "kept_share": value / (value + alphas[L2]),
-                }
-                for rank, value in enumerate(eigenvalues, 1)
-            ],
-        }
-        sheets = {
-            name: Sheet(rows, 15 if name == "coefficients" else 10) for name, rows in tables.items()
-        }
-        levels = self.judge.level_rows(np.nansum(self.table.matrix, axis=0))
-        return sheets | {
-            "levels": Sheet(levels, 10, ("feature", "level", "rows", "l1", "used_share"))
-        }
-
-    def summary(self) -> dict[str, object]:
-        design, method = self.table, self.method
-        asked = [line for line in design.timelines if line.is_given]
-        as_fitted = self.differencing or (lambda values: values)
-        return {
-            "file": design.file_name,
-            "target": design.target_name,
-            "rows": len(design.target),
-            "groups": design.groups.max() + 1,
-            "terms": design.matrix.shape[1],
-            "non_zeros": {
-                penalty.name: np.count_nonzero(weights) for penalty, weights in self.weights.items()
-            },
-            "alpha_is_fixed": method.alpha is not None,
-            "no_signal": method.alpha is None and not self.weights[L1].any(),
-            "notes": design.notes,
-            "target_kind": design.target_kind,
-            "formula": design.formula,
-            "serial_correlation": self.serial_correlation,
-            "series": self._series(),
-            "time_asked_for": asked[0].column if asked else "",
-            "too_short_for_a_series": all(len(line.later) < serial.LEAST_PAIRS for line in asked),
-            "bent": [*bent_columns(design, self._left_over()[1], as_fitted)],
-            "date_ranges": _date_ranges(design),
-            "seed": self.seed,
-            "folds": method.folds,
-            "repeats": method.repeats,
-            "outer_folds": OUTER_FOLDS,
-            "half_samples": HALF_SAMPLES,
-            "kept_at_most": KEPT_AT_MOST,
-            "dropped_at_least": DROPPED_AT_LEAST,
-        }
-
-    def write(self, folder: Path) -> None:
-        for name, sheet in self.tables().items():
-            write_csv(folder / f"{name}.csv", sheet)
-        write_json(folder / "summary.json", self.summary())
+def result_files(choice: Choice) -> dict[str, str]:
+    """The text of each, by its name."""
+    coefficients, levels = Coefficients(choice), choice.judge.level_rows(choice.table)
+    sheets = {
+        "features": Sheet(choice.features, 10),
+        "coefficients": Sheet(coefficients.rows(), 15),
+        "levels": Sheet(levels, 10, ("feature", "level", "rows", "l1", "used_share")),
+        "alphas": Sheet(_alphas(choice), 10),
+        "paths": Sheet(_paths(choice), 10),
+        "validation": Sheet(_validation(choice), 10),
+        "held_out": Sheet(_held_out(choice), 10),
+        "spectrum": Sheet(
+            _spectrum(choice), 10, ("direction", "eigenvalue", "with_l2", "kept_share")
+        ),
+    }
+    return {f"{name}.csv": as_csv(sheet) for name, sheet in sheets.items()} | {
+        "model.json": coefficients.model().model_dump_json(indent=1),
+        "summary.json": as_json(summary(choice)),
+    }

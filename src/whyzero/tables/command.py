@@ -1,18 +1,15 @@
-"""`whyzero table`: the steps of the workflow's table rules, in one process."""
+"""`whyzero table` and `whyzero predict`. Each returns its lines for the terminal."""
 
 import re
-import tempfile
-from collections.abc import Mapping
+import shlex
 from pathlib import Path
+from typing import Any
 
+from whyzero.errors import Refusal
+from whyzero.pipeline.files import write_csv
 from whyzero.pipeline.fingerprints import fingerprint
-from whyzero.pipeline.settings import load_settings, read_defaults
-from whyzero.tables.analysis import Analysis
-from whyzero.tables.design import read_design
-from whyzero.tables.figures import draw_all
-from whyzero.tables.page import terminal_lines, write_page
-from whyzero.tables.settings import TablesSettings
-from whyzero.tables.validation import Method
+from whyzero.tables.predicting import as_sheet
+from whyzero.tables.table_fit import load_fit
 
 
 def table_name(file: Path, target: str, sheet: str | None) -> str:
@@ -22,27 +19,44 @@ def table_name(file: Path, target: str, sheet: str | None) -> str:
     return f"{words.strip('-') or 'table'}-{identity[:8]}"
 
 
-def analyse_to_folder(root: Path, config: Mapping[str, object], cores: int) -> list[str]:
-    """For a config with one table. Returns the lines for the terminal."""
-    defaults = read_defaults(root)
-    needed = {key: defaults[key] for key in ("seed", "studies", "shard_mb", "tables")}
-    settings = load_settings(needed, config)
-    own = settings.of(TablesSettings)
-    [file] = own.files
-    design = read_design(file.request(root / "resources"), own.folds)
+def table(file: Path, **options: Any) -> list[str]:
+    from whyzero.tables.api import fit_table  # Predicting needs no solver.
 
-    folder = Path("results", "tables", file.name).resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    # Built apart, so that a failure or Ctrl-C leaves the earlier results whole.
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as apart:
-        built = Path(apart, "tables", file.name)
-        Analysis(design, Method(own.folds, own.repeats, file.alpha, cores), settings.seed).write(
-            built
-        )
-        draw_all(Path(apart), file.name)
-        write_page(root / "report", Path(apart), file.name)
-        folder.mkdir(exist_ok=True)
-        for path in [*built.iterdir()]:
-            path.replace(folder / path.name)
-    lines = terminal_lines(root / "report", Path("results"), file.name)
-    return [*lines, f"The page is {folder / 'report.html'}"]
+    folder = Path("results", "tables", table_name(file, options["target"], options.get("sheet")))
+    fit = fit_table(file, **options)
+    fit.save(folder)
+    return [
+        *repr(fit).split("\n"),
+        f"To predict: whyzero predict {shlex.quote(str(folder))} FILE --output predictions.csv",
+        f"The page is {folder.resolve() / 'report.html'}",
+    ]
+
+
+def _check_output(output: Path, file: Path, folder: Path, overwrite: bool) -> None:
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".tsv"):
+        raise Refusal(f"{output}: predictions are written as CSV, so name the file .csv.")
+    if not output.exists():
+        return
+    if output.samefile(file) or (output.name == "model.json" and output.parent.samefile(folder)):
+        raise Refusal(f"{output} is an input of this command. Name another output.")
+    if not output.is_file():
+        raise Refusal(f"{output} is not a file. Name one, such as predictions.csv.")
+    if not overwrite:
+        raise Refusal(f"{output} exists. Name another output, or add --overwrite.")
+
+
+def predict(
+    folder: Path, file: Path, output: Path, overwrite: bool, penalty: str, **reading: str
+) -> list[str]:
+    fit = load_fit(folder)
+    found, model = fit.predictions(file, penalty, **reading), fit.model
+    _check_output(output, file.expanduser(), folder, overwrite)
+    write_csv(output.resolve(), as_sheet(model, found))
+    subject = model.target
+    if model.classes:
+        measure = "probability" if model.loss == "logistic" else "least-squares share"
+        subject = f"the {measure} that {model.target} is {model.classes[1]}"
+    count = len(found.values)
+    rows = "1 row" if count == 1 else f"{count:,} rows"
+    done = f"{output} has {subject} for {rows}, by the {penalty.upper()} model."
+    return [*found.notes, done]

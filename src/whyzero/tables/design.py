@@ -1,22 +1,25 @@
 """From a file to the matrix and target of a regression."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.tables import outliers
 from whyzero.tables.formula import formula_of
 from whyzero.tables.reading.columns import Category, Quantity, read_columns
-from whyzero.tables.reading.formats import read_grid
+from whyzero.tables.reading.formats import grid_of
 from whyzero.tables.reading.grid import Grid, find_name, loose
 from whyzero.tables.reading.rows import check_enough, read_groups, rows_to_keep
+from whyzero.tables.reading.spelling import Kind
 from whyzero.tables.request import Request
-from whyzero.tables.source import check_file
+from whyzero.tables.targets import check_classes, read_target, varying
 from whyzero.tables.terms import (
-    CONSTANT,
     Column,
     Pool,
     category_column,
@@ -24,6 +27,9 @@ from whyzero.tables.terms import (
     term_matrix,
 )
 from whyzero.tables.timelines import FILE_ORDER, Timeline, timelines
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Contents = dict[str, Quantity | Category]
 
@@ -41,14 +47,29 @@ class Design:
     timelines: list[Timeline] = field(default_factory=list)  # orders in which rows may be a series
     times: Floats | None = None  # set once the rows are treated as one
     trend: str = ""  # the column that then stands for a steady drift
-    target_kind: str = "number"
+    target_kind: Kind = "number"
     formula: str = ""  # of other columns, that gives the target
+    classes: tuple[str, str] | None = None  # those that a target of 0 and 1 stands for
+    is_logistic: bool = False
+    encoding: str | None = None
+    delimiter: str | None = None
+
+    @cached_property
+    def forced(self) -> Ints:
+        """The terms that are never penalised."""
+        own = (column.terms.values() for column in self.columns if column.is_forced)
+        return np.array([place for places in own for place in places], dtype=np.int64)
+
+    @classmethod
+    def of_arrays(cls, X: Floats, y: Floats, is_logistic: bool = False) -> "Design":
+        columns = [Column(f"x{j}", terms={f"x{j}": j}) for j in range(X.shape[1])]
+        return cls("", "y", columns, X, y, np.arange(len(y)), [], is_logistic=is_logistic)
 
 
 def _only(contents: Contents, rows: Flags) -> Contents:
     def cut(content: Quantity | Category) -> Quantity | Category:
         if isinstance(content, Quantity):
-            return Quantity(content.kind, content.values[rows])
+            return Quantity(content.spelling, content.values[rows])
         present, codes = np.unique(content.codes[rows], return_inverse=True)
         return Category([content.levels[level] for level in present], codes)
 
@@ -76,13 +97,21 @@ def _time_column(grid: Grid, request: Request, target: str) -> str | None:
     return name
 
 
-def _target(grid: Grid, name: str, content: Quantity | Category) -> Quantity:
-    if isinstance(content, Category):
-        example = grid.columns[name][0].as_py()
-        raise Refusal(f"the target {name!r} holds text, such as {example!r:.40}, not numbers")
-    if quantity_column(name, content).excluded == CONSTANT:
-        raise Refusal(f"the target {name!r} is constant, so there is nothing to predict")
-    return content
+def _force(columns: list[Column], names: list[str], target: str, rows: int) -> None:
+    if target in names:
+        raise Refusal(f"the target {target!r} cannot also be kept")
+    for column in (column for column in columns if column.name in names):
+        if column.excluded:
+            raise Refusal(
+                f"{column.name!r} cannot be kept, since it is excluded ({column.excluded})"
+            )
+        column.is_forced = True
+    if not any(column.terms and not column.is_forced for column in columns):
+        raise Refusal("every column is listed under keep, so nothing is left to choose from")
+    if 2 * (count := sum(len(each.terms) for each in columns if each.is_forced)) + 2 >= rows:
+        raise Refusal(
+            f"the columns under keep have {count} terms, too many for half of {rows} rows"
+        )
 
 
 def _columns(grid: Grid, contents: Contents, target: str, aside: dict[str, str]) -> list[Column]:
@@ -101,8 +130,7 @@ def _columns(grid: Grid, contents: Contents, target: str, aside: dict[str, str])
     return columns
 
 
-def _design(request: Request, folds: int) -> Design:
-    grid = read_grid(request)
+def _design(grid: Grid, request: Request, folds: int) -> Design:
     target = find_name(request.target, grid.columns)
     group = None if request.group is None else find_name(request.group, grid.columns)
     aside, time = _set_aside(grid, request, target, group), _time_column(grid, request, target)
@@ -116,20 +144,30 @@ def _design(request: Request, folds: int) -> Design:
     contents = read_columns(
         grid, wanted, {find_name(name, grid.columns) for name in request.categories}, request
     )
+    contents[target], classes, is_logistic = read_target(target, contents[target], request)
     numbers = {
         name: content.values
         for name, content in contents.items()
         if isinstance(content, Quantity) and name != target and name not in aside
     }
-    formula = formula_of(_target(grid, target, contents[target]).values, numbers, grid.row_numbers)
+    formula = formula_of(varying(target, contents[target]).values, numbers, grid.row_numbers)
+    del numbers
+    wild: dict[str, list[float]] = {}
     if request.outliers != "keep":
-        stays = outliers.set_aside(contents, target, grid.row_numbers, grid.notes)
+        stays, wild = outliers.set_aside(contents, target, grid.row_numbers, grid.notes)
         grid, contents = grid.only(stays), _only(contents, stays)
 
-    rows, response = len(grid.row_numbers), _target(grid, target, contents[target])
+    rows, response = len(grid.row_numbers), varying(target, contents[target])
     groups = read_groups(grid.columns[group], group, grid.row_numbers) if group else np.arange(rows)
     check_enough(groups.max() + 1, "groups" if group else "rows", folds)
     columns = _columns(grid, contents, target, aside)
+    _force(columns, [find_name(name, grid.columns) for name in request.keep], target, rows)
+    for column in columns:
+        column.wild_values = wild.get(column.name, [])
+    if classes and is_logistic:
+        check_classes(target, classes, response.values, groups)
+    grid.columns.clear()  # A large table is never held three times.
+    pa.default_memory_pool().release_unused()
     matrix, pools = term_matrix(columns, contents, rows)
     del contents[target]
     return Design(
@@ -144,12 +182,14 @@ def _design(request: Request, folds: int) -> Design:
         timelines=timelines(contents, time, group, groups),
         target_kind=response.kind,
         formula=formula,
+        classes=classes,
+        is_logistic=is_logistic,
+        encoding=grid.encoding,
+        delimiter=grid.delimiter,
     )
 
 
-def read_design(request: Request, folds: int) -> Design:
-    check_file(request.path)
-    try:
-        return _design(request, folds)
-    except Refusal as refusal:
-        raise Refusal(f"{Path(request.path).name}: {refusal}.") from None
+def read_design(request: Request, folds: int, frame: "DataFrame | None" = None) -> Design:
+    """From the request's file, or else from the frame."""
+    with grid_of(request, frame) as grid:
+        return _design(grid, request, folds)

@@ -6,11 +6,21 @@ from scipy.special import betainc, ndtri
 from whyzero.arrays import Floats
 
 
+def _ranks(values: Floats) -> Floats:
+    """From ½ up. Equal values share theirs."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - counts / 2)[places])
+
+
 def normal_scores(values: Floats) -> Floats:
     """Ranks, spread like a normal sample, so that skew does not make rare levels stand out."""
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    ranks = (counts.cumsum() - counts / 2)[places]
-    return np.asarray(ndtri(ranks / len(values)))
+    return np.asarray(ndtri(_ranks(values) / len(values)))
+
+
+def area_under_curve(scores: Floats, labels: Floats) -> float:
+    """The chance that a row labelled 1 scores over one labelled 0, with a tie as half."""
+    ones = labels.sum()
+    return float((_ranks(scores) @ labels - ones**2 / 2) / (ones * (len(labels) - ones)))
 
 
 def explained(terms: Floats, values: Floats) -> tuple[float, int]:

@@ -1,5 +1,7 @@
 """What a table's page and the terminal say, from the files of its folder."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from whyzero.pipeline.files import read_json
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, read_table
+from whyzero.pipeline.table import Table, parse_table
+from whyzero.tables.plan import RESULT_FILES
 from whyzero.tables.settings import TablesSettings
 
 VERDICTS = ("kept", "interchangeable", "unstable", "dropped", "excluded")
+UNPENALISED = 2  # its row among the held-out errors
 MOST_ROWS = 40  # of one verdict, on the page
 MOST_CATEGORIES, MOST_LEVELS = 8, 12  # whose levels are on the page, and of each
 
@@ -51,7 +54,7 @@ class TableFacts:
     alphas: Pair[SimpleNamespace]
     still_falling: list[str]  # the penalties whose error is lowest at their weakest alpha
     held_out: list[SimpleNamespace]
-    least_squares_is_best: bool
+    unpenalised_is_best: bool
     paths_drawn: int
     kept_shares: tuple[float, float]  # by L2, of the steepest direction and the flattest
     flat_directions: int
@@ -84,14 +87,17 @@ def _used_levels(features: list[Feature], levels: Table) -> dict[str, list[Simpl
     return found
 
 
-def table_facts(folder: Path, is_example: bool = False) -> TableFacts:
-    def table(name: str) -> Table:
-        return read_table(folder / f"{name}.csv")
+def read_results(folder: Path) -> dict[str, str]:
+    paths = (folder / name for name in RESULT_FILES)
+    return {path.name: path.read_text("utf-8-sig", "replace") for path in paths if path.is_file()}
 
-    about, features = (
-        read_json(folder / "summary.json"),
-        _features(table("features"), table("coefficients")),
-    )
+
+def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = False) -> TableFacts:
+    def table(stem: str) -> Table:
+        return parse_table(files[f"{stem}.csv"])
+
+    about = json.loads(files["summary.json"])
+    features = _features(table("features"), table("coefficients"))
     by_verdict = {
         verdict: [row for row in features if row.verdict == verdict] for verdict in VERDICTS
     }
@@ -105,7 +111,7 @@ def table_facts(folder: Path, is_example: bool = False) -> TableFacts:
     alphas, held_out, kept = table("alphas"), table("held_out"), table("spectrum").kept_share
     validation = table("validation")
     return TableFacts(
-        name=folder.name,
+        name=name,
         is_example=is_example,
         about=about,
         by_verdict=by_verdict,
@@ -120,13 +126,16 @@ def table_facts(folder: Path, is_example: bool = False) -> TableFacts:
             if row.minimum <= validation.where(penalty=row.penalty).alpha.min()
         ],
         held_out=[*held_out],
-        least_squares_is_best=held_out.model[held_out.error.argmin()] == "least squares",
+        unpenalised_is_best=held_out.error.argmin() == UNPENALISED,
         paths_drawn=len(set(table("paths").term)),
-        kept_shares=(kept.max(), kept.min()),
+        kept_shares=(kept.max(initial=0), kept.min(initial=1)),
         flat_directions=about["terms"] - len(kept),
     )
 
 
 def facts(settings: Settings, results: Path) -> list[TableFacts]:
     files = settings.of(TablesSettings).files
-    return [table_facts(results / "tables" / file.name, bool(file.example)) for file in files]
+    return [
+        table_facts(read_results(results / "tables" / file.name), file.name, bool(file.example))
+        for file in files
+    ]

@@ -2,9 +2,7 @@
 
 import warnings
 from pathlib import Path
-from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -76,7 +74,7 @@ def table_paths(paths: Table, alphas: Table, validation: Table) -> Figure:
     return figure
 
 
-def table_validation(validation: Table, alphas: Table) -> Figure:
+def table_validation(validation: Table, alphas: Table, held_out: Table) -> Figure:
     figure, both = panels(height=3.3, sharey=True)
     for axes, penalty, used in zip(both, COMPARED, alphas.alpha, strict=True):
         rows = validation.where(penalty=penalty.name)
@@ -92,7 +90,8 @@ def table_validation(validation: Table, alphas: Table) -> Figure:
             label="minimum + one standard error",
         )
         _alpha_axis(axes, penalty, rows.alpha, used)
-    both[0].set_ylabel("validation error (mean square)")
+    is_logistic = "auc" in held_out.columns
+    both[0].set_ylabel("validation deviance" if is_logistic else "validation error (mean square)")
     legend_below(figure)
     return figure
 
@@ -167,8 +166,8 @@ def table_spectrum(spectrum: Table) -> Figure:
 
 def draw_all(results: Path, name: str) -> None:
     """Text stays text, so that the browser draws a user's words, whatever their script."""
-    as_text: Any = {"svg.fonttype": "none", "font.family": ["DejaVu Sans", "sans-serif"]}
-    with mpl.rc_context(as_text), warnings.catch_warnings():
+    as_text = {"svg.fonttype": "none", "font.family": ["DejaVu Sans", "sans-serif"]}
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         for path, declared in table_figures(name).items():
-            draw(declared, results, [results / f"{path}.svg"])
+            draw(declared, results, [results / f"{path}.svg"], as_text)

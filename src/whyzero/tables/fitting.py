@@ -1,94 +1,233 @@
-"""Least squares on some rows of a table, with pooling, filling and scaling learnt from them."""
+"""A penalised fit on some rows of a table, under least squares or the logistic loss."""
 
-from collections.abc import Callable
+import math
+from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
-from whyzero.solvers import L1, L2, Penalty, Quadratic, l1_path, l2_path
-from whyzero.tables.design import Design
+from whyzero.solvers import L1, L2, Logistic, Quadratic, grid_path, l1_path, l2_path
+from whyzero.solvers.kernels.products import DENSE, FACTOR
+from whyzero.solvers.logistic.loss import row_losses, wrong_chance
+from whyzero.solvers.logistic.newton import Separable
+from whyzero.solvers.penalty import Blend
+from whyzero.solvers.quadratic import Regression
+from whyzero.tables.forced import Forced
+from whyzero.tables.moments import Sample
+from whyzero.tables.scaling import learn, pool
 from whyzero.tables.ties import Copies, find_copies, settle_ties
 
-LEAST_ROWS_IN_A_FIT = 2  # of a level that keeps its own term
+FEW_TERMS = 40  # With no more, the whole exact path is as quick as a grid.
+CELLS_AT_ONCE = 1_000_000
+LOST_IN_THE_SQUARE = 1e-6  # an error, beside the variance, that moments are too rough for
+NEXT_TO_NO_PENALTY = 1e-5  # for rows whose classes are separable
+ANCHOR = 0.05
 
 
-class Fit:
-    """Weights are on the standardised scale, with one row for each alpha."""
+class Fitted(NamedTuple):
+    """With a row for each alpha, on the standardised scale."""
 
-    def __init__(self, design: Design, rows: Ints) -> None:
-        self._matrix, self._target, target = design.matrix, design.target, design.target
-        self._merges = []
-        for places, codes in design.pools:
-            counts = np.bincount(codes[rows], minlength=len(places))[:-1]
-            self._merges.append((places[:-1][counts < LEAST_ROWS_IN_A_FIT], places[-1]))
-        centred, count = self._pooled(rows), len(rows)
-        self.means = np.ones(count) @ centred / count
-        for term in np.flatnonzero(np.isnan(self.means)):
-            empty = np.isnan(centred[:, term])
-            self.means[term] = centred[empty, term] = (
-                0 if empty.all() else centred[~empty, term].mean()
-            )
-        centred -= self.means
-        gram = centred.T @ centred if count >= centred.shape[1] else None
-        self.scales = np.sqrt(
-            (np.einsum("ij,ij->j", centred, centred) if gram is None else gram.diagonal()) / count
-        )
-        # A term that is constant in these rows has the rounding of its mean as its deviation.
-        for term in np.flatnonzero(self.scales <= 1e-9 * np.abs(self.means)):
-            spread = np.ptp(centred[:, term]) * (self.scales[term] > 0)
-            if spread <= 4 * np.spacing(abs(self.means[term])):
-                self.scales[term] = np.inf
+    weights: Floats
+    intercepts: Floats
 
-        self.intercept = float(target[rows].mean())
-        response = (target[rows] - self.intercept) * (np.ptp(target[rows]) > 0)
-        if gram is None:
-            self.loss = Quadratic.from_regression(centred / self.scales, response)
-        else:
-            hessian = gram / count / np.outer(self.scales, self.scales)
-            self.loss = Quadratic.from_moments(
-                hessian, response @ centred / count / self.scales, float(response.std())
-            )
 
-    def _pooled(self, rows: Ints) -> Floats:
-        block = self._matrix[rows]
-        for rare, pooled in self._merges:
-            block[:, pooled] += block[:, rare].sum(axis=1)
-            block[:, rare] = 0
-        return block
+def _least_squares(block: Floats, response: Floats) -> Quadratic:
+    """Of standardised terms. Unlike a user's own loss, it needs no checking."""
+    rows, size = block.shape
+    pull, terms = response @ block / rows, np.full(size, response.std())
+    if rows >= size:
+        return Quadratic.as_given(DENSE, block.T @ block / rows, pull, terms)
+    loss = Quadratic.as_given(FACTOR, np.divide(block.T, math.sqrt(rows), order="C"), pull, terms)
+    loss.regression = Regression(block, response, rows)
+    return loss
 
-    def standardised(self, terms: Ints) -> Floats:
-        """These terms in all rows, for a fit on all rows."""
-        return np.nan_to_num((self._matrix[:, terms] - self.means[terms]) / self.scales[terms])
 
-    @property
-    def largest_alpha(self) -> float:
-        """The least alpha at which L1 keeps nothing."""
-        return float(np.abs(self.loss.pull).max())
+class Fit(ABC):
+    loss: Quadratic  # of least squares. Whatever is fitted, its H is the terms' correlations.
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample, self.design = sample, sample.design
+        target = self.design.target[sample.rows]
+        self.mean = float(target.mean())
+        if sample.extension and sample.moments is not None:
+            found = sample.extension.learn(sample.rows, sample.moments)
+            if found:
+                self.scaling, products = found
+                scales, size = self.scaling.scales, math.sqrt(products[-1, -1])
+                hessian, pull = (
+                    products[:-1, :-1] / np.outer(scales, scales),
+                    products[-1, :-1] / scales,
+                )
+                self.loss = Quadratic.as_given(DENSE, hessian, pull, np.full(len(pull), size))
+                return
+        self.scaling, block = learn(self.design, sample.rows)
+        self.loss = _least_squares(block, (target - self.mean) * (np.ptp(target) > 0))
+        self._take_rows(block, target)
+
+    def _take_rows(self, block: Floats, target: Floats) -> None:  # noqa: B027
+        """For a loss that needs more than their moments."""
+
+    @cached_property
+    def forced(self) -> Forced:
+        return Forced(self.loss, self.design.forced)
 
     @cached_property
     def copies(self) -> Copies:
-        return find_copies(self.loss)
+        return find_copies(self.forced.rest)
 
-    def _l1_weights(self, alphas: Floats) -> Floats:
-        found = l1_path(self.loss, down_to=alphas.min()).at(alphas)
-        return settle_ties(self.loss, self.copies, alphas, found)
+    def standardised(self, terms: Ints) -> Floats:
+        """These terms in all rows, for a fit on all rows."""
+        return self.scaling.standardised(self.design.matrix, terms)
 
-    def _l2_weights(self, alphas: Floats) -> Floats:
-        return l2_path(self.loss, alphas)
+    def scores(self, fitted: Fitted, rows: Ints) -> Floats:
+        """The linear predictions, with a row for each alpha."""
+        used = np.flatnonzero(fitted.weights.any(axis=0))
+        weights = fitted.weights[:, used] if len(used) < self.loss.dimension else fitted.weights
+        scores = np.empty((len(weights), len(rows)))
+        step = max(CELLS_AT_ONCE // self.loss.dimension, 1)
+        for start in range(0, len(rows), step):
+            block = pool(self.design.matrix[rows[start : start + step]], self.scaling.merges)
+            scores[:, start : start + step] = weights @ self.scaling.standardised(block, used).T
+        scores += fitted.intercepts[:, None]
+        return scores
 
-    def weights(self, penalty: Penalty, alphas: Floats) -> Floats:
-        paths: dict[Penalty, Callable[[Floats], Floats]] = {
-            L1: self._l1_weights,
-            L2: self._l2_weights,
-        }
-        return paths[penalty](alphas)
+    def plain(self) -> Fitted:
+        """With no terms at all."""
+        return Fitted(np.zeros((1, self.loss.dimension)), np.array([self._link(self.mean)]))
 
-    def errors(self, weights: Floats, rows: Ints) -> Floats:
-        """The mean squared error on these rows, for each row of weights."""
-        centred = self._pooled(rows)
-        centred -= self.means
-        centred[np.isnan(centred)] = 0
-        misses = (weights / self.scales) @ centred.T
-        misses -= self._target[rows] - self.intercept
-        return np.asarray(np.einsum("ij,ij->i", misses, misses) / len(rows))
+    @property
+    @abstractmethod
+    def first_pull(self) -> Floats:
+        """On each term, while no penalised one is used."""
+
+    @abstractmethod
+    def at(self, penalty: Blend, alphas: Floats) -> Fitted: ...
+
+    @abstractmethod
+    def errors(self, fitted: Fitted, tested: Sample) -> Floats:
+        """The mean squared error or the deviance, for each alpha."""
+
+    @abstractmethod
+    def curvature(self, fitted: Fitted) -> Quadratic:
+        """The Hessian of the penalised terms at one fit."""
+
+    @abstractmethod
+    def expected(self, scores: Floats) -> Floats:
+        """The target's mean at these linear predictions."""
+
+    @abstractmethod
+    def _link(self, mean: float) -> float: ...
+
+
+class SquaredFit(Fit):
+    @property
+    def first_pull(self) -> Floats:
+        return np.asarray(self.forced.rest.pull[0])
+
+    def at(self, penalty: Blend, alphas: Floats) -> Fitted:
+        loss = self.forced.rest
+        if penalty == L2:
+            weights = l2_path(loss, alphas)
+        elif penalty == L1 and (loss.dimension <= FEW_TERMS or not alphas.all()):
+            weights = l1_path(loss, down_to=alphas.min()).at(alphas)
+            pulls = loss.pull - loss.times(weights)
+        else:
+            weights, pulls = grid_path(loss, penalty, alphas)
+        if penalty == L1:
+            weights = settle_ties(loss, self.copies, alphas, weights, pulls, 0.0)
+        if len(self.design.forced):
+            weights = self.forced.put_back(weights)
+        return Fitted(weights, np.full(len(alphas), self.mean))
+
+    def errors(self, fitted: Fitted, tested: Sample) -> Floats:
+        extension, own = tested.extension, self.sample.moments
+        if extension and tested.moments is not None and own is not None:
+            products = extension.centred(tested.moments, own, self.scaling)
+            sides = np.column_stack(
+                [fitted.weights / self.scaling.scales, -np.ones(len(fitted.weights))]
+            )
+            errors = np.einsum("ij,ij->i", sides @ products, sides)
+            if (errors > LOST_IN_THE_SQUARE * sides**2 @ products.diagonal()).all():
+                return np.asarray(errors)
+        misses = self.scores(fitted, tested.rows)
+        misses -= self.design.target[tested.rows]
+        return np.asarray(np.einsum("ij,ij->i", misses, misses) / len(tested.rows))
+
+    def curvature(self, fitted: Fitted) -> Quadratic:
+        return self.forced.rest
+
+    def expected(self, scores: Floats) -> Floats:
+        return scores
+
+    def _link(self, mean: float) -> float:
+        return mean
+
+
+class LogisticFit(Fit):
+    """The solver's coefficients are the intercept, the forced terms' axes, and then every term."""
+
+    def _take_rows(self, block: Floats, target: Floats) -> None:
+        forced, signs = self.forced, 2 * target - 1
+        free = np.vstack([np.ones(len(target)), (block[:, forced.terms] @ forced.axes).T])
+        columns = np.empty((len(free) + block.shape[1], len(target)))
+        columns[: len(free)] = free * signs
+        for start in range(0, len(target), step := max(CELLS_AT_ONCE // 20 // block.shape[1], 64)):
+            part = slice(start, start + step)
+            np.multiply(block[part].T, signs[part], out=columns[len(free) :, part])
+        columns[len(free) :][forced.rest.roots[0] == 0] = 0
+        self._free, self._rows = len(free), len(target)
+        self._labels = Logistic.of_columns(columns, np.arange(len(columns)) < len(free))
+
+    def _path(self, penalty: Blend, alphas: Floats) -> tuple[Floats, Floats]:
+        try:
+            return grid_path(self._labels, penalty, alphas * (self._rows / self._labels.rows))
+        except Separable:
+            if self.sample.is_the_table or self._labels.rows > self._rows:
+                raise
+        if not alphas.all():
+            return self._path(penalty, np.maximum(alphas, NEXT_TO_NO_PENALTY))
+        # In only some rows, forced terms may separate the classes. Two faint rows for each, one of
+        # either class, then hold its weight to a finite size.
+        anchors = ANCHOR * np.eye(self._labels.dimension, self._free)
+        columns = np.hstack([self._labels.columns, anchors, -anchors])
+        self._labels = Logistic.of_columns(columns, self._labels.is_free)
+        return self._path(penalty, alphas)
+
+    @cached_property
+    def first_pull(self) -> Floats:
+        return self._path(L1, np.array([np.inf]))[1][0, self._free :]
+
+    def at(self, penalty: Blend, alphas: Floats) -> Fitted:
+        found, pulls = self._path(penalty, alphas)
+        forced, weights = self.forced, found[:, self._free :].copy()
+        if penalty == L1:
+            pulls = pulls[:, self._free :] * (self._labels.rows / self._rows)
+            weights = settle_ties(forced.rest, self.copies, alphas, weights, pulls, 1e-9)
+        if len(forced.terms):
+            moved = forced.making_up_for(weights - found[:, self._free :])
+            weights[:, forced.terms] = found[:, 1 : self._free] @ forced.axes.T + moved
+        return Fitted(weights, found[:, 0])
+
+    def errors(self, fitted: Fitted, tested: Sample) -> Floats:
+        margins = self.scores(fitted, tested.rows)
+        margins *= 2 * self.design.target[tested.rows] - 1
+        return np.array([2 * row_losses(each).mean() for each in margins])
+
+    def curvature(self, fitted: Fitted) -> Quadratic:
+        chances = self.expected(self.scores(fitted, self.sample.rows)[0])
+        block = (self._labels.columns[:, : self._rows] * np.sqrt(chances * (1 - chances))).T
+        free, block = block[:, : self._free], block[:, self._free :]
+        block -= free @ np.linalg.lstsq(free, block)[0]
+        return _least_squares(block, np.zeros(self._rows))
+
+    def expected(self, scores: Floats) -> Floats:
+        return wrong_chance(-scores)
+
+    def _link(self, mean: float) -> float:
+        return math.log(mean / (1 - mean))
+
+
+def fit_on(sample: Sample) -> Fit:
+    return LogisticFit(sample) if sample.design.is_logistic else SquaredFit(sample)

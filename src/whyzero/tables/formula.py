@@ -17,16 +17,21 @@ ROUNDED = 0.02  # what is left of a plain sum, as a share of its smallest part's
 def _greedy_weights(parts: Floats, total: Floats) -> Floats:
     """Least squares on one column after another, each the best for what is still unexplained."""
     lengths = np.linalg.norm(parts, axis=0)
-    free, left, chosen = parts / np.where(lengths > 0, lengths, np.inf), total.copy(), []
+    units, left, chosen = parts / np.where(lengths > 0, lengths, np.inf), total.copy(), []
+    # `room` is the square of what the chosen directions leave of each column.
+    directions, room, pulls = np.empty((0, len(total))), np.ones(len(lengths)), left @ units
     for _ in range(min(MOST_PARTS, (len(total) - LEAST_SPARE_ROWS) // 2)):
-        room = np.linalg.norm(free, axis=0)
-        gains = np.abs(left @ free) / np.where(room > 1e-7, room, np.inf)
+        gains = np.abs(pulls) / np.sqrt(np.where(room > 1e-13, room, np.inf))
         if gains.max() <= EXACT * np.linalg.norm(total) / 100:
             break
         chosen.append(int(gains.argmax()))
-        direction = free[:, chosen[-1]] / room[chosen[-1]]
+        direction = units[:, chosen[-1]]
+        for _ in range(2):  # The second pass takes out the rounding of the first.
+            direction = direction - directions @ direction @ directions
+        directions = np.vstack([directions, direction := direction / np.linalg.norm(direction)])
         left -= direction * (direction @ left)
-        free -= np.outer(direction, direction @ free)
+        along, pulls = np.array([direction, left]) @ units
+        room -= along**2
     weights = np.zeros(parts.shape[1])
     weights[chosen] = (
         np.linalg.lstsq(parts[:, chosen] / lengths[chosen], total)[0] / lengths[chosen]
@@ -93,8 +98,9 @@ def formula_of(target: Floats, columns: Mapping[str, Floats], row_numbers: Ints)
     # A deviation that one wild cell cannot blow up, or every row would pass.
     spreads = np.clip(parts, *np.quantile(parts, [ODD_SHARE, 1 - ODD_SHARE], axis=0)).std(axis=0)
     size = float(total.std())
+    deviations = parts.std(axis=0)
     for fitted in _fits(parts, total):
-        exact = np.where(np.abs(fitted) * parts.std(axis=0) > 100 * EXACT * size, fitted, 0)
+        exact = np.where(np.abs(fitted) * deviations > 100 * EXACT * size, fitted, 0)
         plain = np.where(np.abs(np.abs(fitted) - 1) < 0.05, np.sign(fitted), 0)
         rounding = max(ROUNDED * spreads[plain != 0].min(initial=np.inf), EXACT * size)
         for weights, slack in ((plain, rounding), (exact, EXACT * size)):

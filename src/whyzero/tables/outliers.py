@@ -23,6 +23,11 @@ def wild_cells(values: Floats) -> Flags:
     if counts.sum() < LEAST_ROWS:
         return np.full(len(values), False)
 
+    # Most columns have no gap near either end that is as wide as even their innermost values.
+    inner = distinct[MOST_CELLS:-MOST_CELLS]
+    if len(inner) and np.diff(distinct).max() <= GAP * (inner[-1] - inner[0]):
+        return np.full(len(values), False)
+
     def ends(outermost: Floats, tally: Ints) -> list[int]:
         """How many of the outermost values might be wild."""
         is_data = [not CODE.fullmatch(f"{value:.12g}") for value in outermost[:MOST_CELLS]]
@@ -45,8 +50,11 @@ def wild_cells(values: Floats) -> Flags:
 
 def set_aside(
     contents: dict[str, Quantity | Category], target: str, row_numbers: Ints, notes: list[str]
-) -> Flags:
-    """Empty the wild cells, and say which rows stay. A row goes if its target is extreme too."""
+) -> tuple[Flags, dict[str, list[float]]]:
+    """Empty the wild cells. Returns the rows that stay, and each column's wild values.
+
+    A row goes if its target is extreme too.
+    """
     numbers: Mapping[str, Floats] = {
         name: each.values
         for name, each in contents.items()
@@ -84,5 +92,7 @@ def set_aside(
         if len(rows) and isinstance(content := contents[name], Quantity):
             values = content.values.copy()
             values[rows] = np.nan
-            contents[name] = Quantity(content.kind, values)
-    return stays
+            contents[name] = Quantity(content.spelling, values)
+    return stays, {
+        name: np.unique(numbers[name][rows]).tolist() for name, rows in found.items() if len(rows)
+    }

@@ -1,21 +1,28 @@
-"""One table's own page, and its verdicts for the terminal."""
+"""One table's own page, and its verdicts for a terminal or a notebook."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from whyzero.pipeline.functions import WORKFLOW
 from whyzero.report.page import Page
 from whyzero.tables.facts import table_facts
 from whyzero.tables.plan import table_figures
 
 
-def _page(sources: Path, results: Path, name: str) -> Page:
-    return Page(sources, results, results / "tables" / name / "report.html", table_figures(name))
+class TablePage:
+    def __init__(self, files: Mapping[str, str], sources: Path = WORKFLOW / "report") -> None:
+        self.files, self.sources = files, sources
+        self._words = Page(sources, Path(), Path(), {})
 
+    def write(self, results: Path, name: str) -> None:
+        """Into the folder that holds the table's figures."""
+        page = Page(
+            self.sources, results, results / "tables" / name / "report.html", table_figures(name)
+        )
+        page.write("table.md", table=table_facts(self.files, name))
 
-def write_page(sources: Path, results: Path, name: str) -> None:
-    page = _page(sources, results, name)
-    page.write("table.md", table=table_facts(page.path.parent))
+    def lines(self) -> list[str]:
+        return self._words.lines("terminal.txt", table=table_facts(self.files))
 
-
-def terminal_lines(sources: Path, results: Path, name: str) -> list[str]:
-    page = _page(sources, results, name)
-    return page.lines("terminal.txt", table=table_facts(page.path.parent))
+    def for_a_notebook(self) -> str:
+        return self._words.fragment("notebook.md", table=table_facts(self.files))

@@ -8,14 +8,19 @@ from whyzero.errors import Refusal
 from whyzero.pipeline.drawings import Drawing, drawing
 from whyzero.pipeline.fingerprints import code_fingerprint, file_fingerprint, fingerprint
 from whyzero.pipeline.settings import Settings
+from whyzero.tables.request import Method
 from whyzero.tables.settings import TablesSettings
 from whyzero.tables.source import check_file
 
 TABLE_MEMORY_MB = 2500
+RESULT_FILES = (
+    *("features.csv", "coefficients.csv", "levels.csv", "alphas.csv", "paths.csv"),
+    *("validation.csv", "held_out.csv", "spectrum.csv", "model.json", "summary.json"),
+)
 FIGURES = {
     "table-frequencies": ["features"],
     "table-paths": ["paths", "alphas", "validation"],
-    "table-validation": ["validation", "alphas"],
+    "table-validation": ["validation", "alphas", "held_out"],
     "table-spectrum": ["spectrum"],
 }
 
@@ -23,9 +28,7 @@ FIGURES = {
 class TableJob(NamedTuple):
     version: str  # of the file's contents, of how it is to be read, and of the code that reads it
     seed: int
-    folds: int
-    repeats: int
-    alpha: float | None
+    method: Method
 
 
 def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
@@ -36,7 +39,7 @@ def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
         {},
     )
     for file in own.files:
-        request = file.request(root / "resources")
+        request = file.file_request(root / "resources")
         try:
             check_file(request.path)
             contents = file_fingerprint(request.path)
@@ -46,8 +49,8 @@ def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
             contents = str(refusal)
         # An example lies elsewhere in every install, and only its name shows in a result.
         how = replace(request, path=Path(request.path).name)
-        version = fingerprint(code, how, contents, own.folds)
-        jobs[file.name] = TableJob(version, settings.seed, own.folds, own.repeats, file.alpha)
+        version = fingerprint(code, how, contents, own.folds, file.alpha == 0)
+        jobs[file.name] = TableJob(version, settings.seed, file.method(own.folds, own.repeats))
     return jobs
 
 

@@ -1,4 +1,4 @@
-"""Which table to analyse and how to read it, and the limits on its size."""
+"""Which table to analyse, how to read and fit it, and the limits on its size."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,7 +15,7 @@ OUTER_FOLDS = 5
 @dataclass(frozen=True)
 class Request:
     path: str
-    target: str
+    target: str  # or, of new rows, any column by which to find the header
     ignore: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
     group: str | None = None
@@ -26,6 +26,23 @@ class Request:
     dates: Literal["day-first", "month-first"] | None = None
     time: str | None = None
     outliers: Literal["set-aside", "keep"] = "set-aside"
+    keep: tuple[str, ...] = ()
+    loss: Literal["squared", "logistic"] | None = None
+    positive: str | None = None
+    # Of rows to predict, all of which are wanted, and which likely resemble the training file.
+    every_row: bool = False
+    usual_encoding: str | None = None
+    usual_letters: str = ""
+    usual_delimiter: str | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    folds: int
+    repeats: int
+    alpha: float | None = None  # fixed for both penalties, or None to validate
+    l1_ratio: float = 1.0
+    chooses_minimum: bool = False
 
 
 def check_size(rows: int, terms: int, advice: str = "") -> None:

@@ -5,19 +5,40 @@ from itertools import pairwise
 
 import numpy as np
 
-from whyzero.arrays import Ints
+from whyzero.arrays import Floats, Ints
 from whyzero.tables.design import Design
 
 Split = tuple[Ints, Ints]  # the rows to fit and the rows to test
 FIRST_TRAINING = 1 / 3  # of a series, which is never tested
+ENOUGH_TESTS = 20_000  # rows, over all repeats, for a yes/no target
 BLOCKS = 10  # into which a series is cut for its halves
 
 
-def splits(rows: Ints, groups: Ints, count: int, rng: np.random.Generator) -> list[Split]:
-    """Deal whole groups into `count` folds, in random order."""
-    members = np.unique(groups[rows], return_inverse=True)[1]
-    folds = (rng.permutation(members.max() + 1) % count)[members]
+def splits(
+    rows: Ints, groups: Ints, count: int, rng: np.random.Generator, labels: Floats | None = None
+) -> list[Split]:
+    """Deal whole groups into `count` folds, in random order. Given labels, class by class."""
+    present = np.bincount(groups[rows]) > 0
+    members = (present.cumsum() - 1)[groups[rows]]
+    turns = rng.permutation(members.max() + 1)
+    if labels is not None:
+        # The groups with both classes lie between the others, so each class is dealt in one run.
+        has_ones, has_zeros = (np.bincount(members, labels[rows] == label) > 0 for label in (1, 0))
+        turns = np.lexsort((turns, has_ones.astype(int) - has_zeros)).argsort()
+    folds = (turns % count)[members]
     return [(rows[folds != fold], rows[folds == fold]) for fold in range(count)]
+
+
+def count_groups(design: Design, rows: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(design.groups[rows])))
+
+
+def _labels(design: Design) -> Floats | None:
+    return design.target if design.is_logistic else None
+
+
+def _can_be_fitted(design: Design, rows: Ints) -> bool:
+    return len(rows) > 1 and not (design.is_logistic and np.ptp(design.target[rows]) == 0)
 
 
 def _has_groups(design: Design) -> bool:
@@ -42,7 +63,7 @@ def _forwards(design: Design, rows: Ints, count: int, rng: np.random.Generator) 
                 before[~np.isin(design.groups[before], tested)],
                 testing[np.isin(design.groups[testing], tested)],
             )
-        if len(before) > 1 and len(testing):
+        if _can_be_fitted(design, before) and len(testing):
             found.append((before, testing))
     return found
 
@@ -51,23 +72,28 @@ def folds(design: Design, rows: Ints, count: int, rng: np.random.Generator) -> l
     """A series with too few distinct times to go forwards is dealt like any other table."""
     if design.times is not None and len(forwards := _forwards(design, rows, count, rng)) > 1:
         return forwards
-    return splits(rows, design.groups, min(count, len(np.unique(design.groups[rows]))), rng)
+    return splits(rows, design.groups, min(count, count_groups(design, rows)), rng, _labels(design))
 
 
-def repeated_folds(
-    design: Design, rows: Ints, count: int, repeats: int, rng: np.random.Generator
-) -> list[list[Split]]:
-    """Going forwards through one series involves no chance, so it is done once."""
-    is_fixed = design.times is not None and not _has_groups(design)
-    return [folds(design, rows, count, rng) for _ in range(1 if is_fixed else repeats)]
+def repeats_needed(design: Design, repeats: int) -> int:
+    """Going forwards through one series involves no chance, so it is done once.
+
+    Repeats only average out the luck of the deal. With many rows there is little of that, and each
+    logistic fit is dear.
+    """
+    if design.times is not None and not _has_groups(design):
+        return 1
+    return min(repeats, -(-ENOUGH_TESTS // len(design.target))) if design.is_logistic else repeats
 
 
-def halves(design: Design, pairs: int, rng: np.random.Generator) -> Iterator[Ints]:
-    """Both halves of each of that many random splits. Those of a series are made of stretches."""
+def halves(design: Design, pairs: int, rng: np.random.Generator) -> Iterator[Split]:
+    """That many random splits in two. The halves of a series are made of stretches."""
     rows, units = np.arange(len(design.target)), design.groups
     for _ in range(pairs):
         if design.times is not None and not _has_groups(design):
             passed = np.searchsorted(design.times, design.times) / len(rows)
             units = ((passed + rng.random()) % 1 * BLOCKS).astype(np.int64)
-        for half, _ in splits(rows, units if np.ptp(units) else rows, 2, rng):
-            yield half
+        split = splits(rows, units if np.ptp(units) else rows, 2, rng, _labels(design))[0]
+        if design.is_logistic and not all(_can_be_fitted(design, half) for half in split):
+            split = splits(rows, rows, 2, rng, design.target)[0]  # One stretch holds a whole class.
+        yield split

@@ -78,6 +78,25 @@ class Differencing:
         )
 
 
+def in_order(design: Design, line: Timeline) -> tuple[Design, Timeline]:
+    """The dated rows as they are, by time. A yes or a no cannot be differenced."""
+    rows = np.argsort(line.times, kind="stable")[: np.count_nonzero(~np.isnan(line.times))]
+    places = np.empty(len(line.times), np.int64)
+    places[rows] = np.arange(len(rows))
+    ordered = replace(
+        design,
+        matrix=design.matrix[rows],
+        target=design.target[rows],
+        groups=np.unique(design.groups[rows], return_inverse=True)[1],
+        pools=[pool._replace(codes=pool.codes[rows]) for pool in design.pools],
+        times=line.times[rows],
+    )
+    moved = replace(
+        line, times=line.times[rows], later=places[line.later], earlier=places[line.earlier]
+    )
+    return ordered, moved
+
+
 def _misfits(terms: Floats, target: Floats, line: Timeline) -> Floats:
     """What least squares leaves at each of RHOS."""
     both = np.column_stack([terms, target])

@@ -9,6 +9,7 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.tables.reading.columns import Category, Quantity
+from whyzero.tables.reading.spelling import Spelling
 from whyzero.tables.request import check_size
 
 CONSTANT, CONSTANT_WHERE_FILLED = "constant", "constant wherever it is filled"
@@ -18,6 +19,7 @@ FEW_LEVELS, MOST_LEVELS, LEAST_ROWS = 10, 100, 4
 KEY_NAME = re.compile(
     r"id|index|row[ _.]?(names?|id|number)?|#|unnamed: \d+|\(column 1\)|.*[ _.]id", re.IGNORECASE
 )
+ROWS_AT_ONCE = 2000  # Writing a whole column at a time would miss the processor's cache.
 WIDEST_GAPS = 3  # The mean step of a row counter from which rows were deleted.
 
 
@@ -30,6 +32,11 @@ class Column:
     kind: str = ""  # number, date, duration or category
     levels: int = 0
     pooled_levels: int = 0  # those that share the last term
+    is_forced: bool = False  # never penalised
+    # For reading new rows.
+    spelling: Spelling | None = field(default=None, compare=False)
+    wild_values: list[float] = field(default_factory=list, compare=False)
+    level_terms: dict[str, str | None] = field(default_factory=dict, compare=False)
 
 
 class Pool(NamedTuple):
@@ -40,7 +47,11 @@ class Pool(NamedTuple):
 
 
 def _counts_rows(name: str, values: Floats) -> bool:
-    if not (values == values.round()).all() or len(np.unique(values)) < len(values):
+    if (
+        values[0] % 1
+        or not (values == values.round()).all()
+        or len(np.unique(values)) < len(values)
+    ):
         return False
     steps = np.diff(values)
     counts_up = (
@@ -62,7 +73,8 @@ def quantity_column(name: str, quantity: Quantity) -> Column:
         )
     if kind == "number" and _counts_rows(name, values):
         return Column(name, "an identifier: it numbers the rows", kind=kind)
-    return Column(name, empty_cells=len(values) - len(known), terms={name: 0}, kind=kind)
+    empty_cells = len(values) - len(known)
+    return Column(name, "", empty_cells, {name: 0}, kind, spelling=quantity.spelling)
 
 
 def _levels_with_a_term(text: Category) -> Ints:
@@ -90,6 +102,10 @@ def category_column(name: str, text: Category, notes: list[str]) -> Column:
         column.empty_cells = int(np.count_nonzero(text.codes == 0)) if text.levels[0] == "" else 0
         if count > FEW_LEVELS:
             column.terms[f"{name}={RARE_LEVELS}"], column.pooled_levels = -1, count - len(own)
+        by_code = {level: term for term, level in column.terms.items()}
+        column.level_terms = {
+            level: by_code.get(code, by_code.get(-1)) for code, level in enumerate(text.levels)
+        }
         if len({level.casefold() for level in text.levels}) < count:
             notes.append(f"Some levels of {name} differ only in letter case. They are kept apart.")
     return column
@@ -105,19 +121,24 @@ def term_matrix(
     )
     advice = f". {widest.name!r} counts {len(widest.terms):,} times, for its levels"
     check_size(rows, count, advice if len(widest.terms) > 1 else "")
-    by_term, place, pools = np.empty((count, rows)), 0, []
+    matrix, place, pools = np.empty((rows, count)), 0, []
+    numbers: dict[int, Floats] = {}
     for column in sorted((each for each in columns if each.terms), key=lambda each: each.name):
         content, places = contents[column.name], np.arange(place, place + len(column.terms))
         if isinstance(content, Quantity):
-            by_term[place] = content.values
+            numbers[place] = content.values
         else:
             levels = np.array([*column.terms.values()])
-            by_term[places] = content.codes == levels[:, None]
+            codes = np.full(len(content.levels), len(levels) - 1 if levels[-1] < 0 else -1)
+            codes[levels[levels >= 0]] = np.flatnonzero(levels >= 0)
+            matrix[:, place : place + len(levels)] = codes[content.codes, None] == places - place
             if levels[-1] < 0:
-                by_term[places[-1]] = 1 - by_term[places].sum(axis=0)
-                pools.append(Pool(places, by_term[places].argmax(axis=0)))
+                pools.append(Pool(places, codes[content.codes]))
         column.terms, place = (
             dict(zip(column.terms, places.tolist(), strict=True)),
             place + len(places),
         )
-    return np.ascontiguousarray(by_term.T), pools
+    for start in range(0, rows if numbers else 0, ROWS_AT_ONCE):
+        part = slice(start, start + ROWS_AT_ONCE)
+        matrix[part, [*numbers]] = np.transpose([values[part] for values in numbers.values()])
+    return matrix, pools

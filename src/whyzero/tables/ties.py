@@ -62,15 +62,21 @@ def _shortest(hessian: Floats, sizes: Floats) -> Floats:
     )
 
 
-def settle_ties(loss: Quadratic, copies: Copies, alphas: Floats, weights: Floats) -> Floats:
+def settle_ties(
+    loss: Quadratic,
+    copies: Copies,
+    alphas: Floats,
+    weights: Floats,
+    correlations: Floats,
+    slack: float,
+) -> Floats:
     """Of all optima at each alpha, the shortest over distinct terms, shared evenly among copies.
 
     Optima differ only on terms whose correlation is at ±α, and only where those are dependent, as
-    yes/no columns often are in a few rows.
+    yes/no columns often are in a few rows. The correlations are good to `slack`.
     """
-    correlations = loss.pull - loss.times(weights)
     distinct = copies.leaders == np.arange(loss.dimension)
-    tied = (np.abs(correlations) >= alphas[:, None] * (1 - TIE)) & distinct
+    tied = (np.abs(correlations) >= alphas[:, None] * (1 - TIE) - slack) & distinct
     counts = np.count_nonzero(weights, axis=1)
     for row in np.flatnonzero((tied.sum(axis=1) > counts) & (counts > 0) & (alphas > 0)):
         terms = np.flatnonzero(tied[row])

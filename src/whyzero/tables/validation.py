@@ -1,106 +1,81 @@
 """Choose alpha, measure the error on unseen rows, and count zeros in half-samples."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Floats, Ints
-from whyzero.solvers import COMPARED, L1, L2, Penalty
+from whyzero.arrays import Floats
+from whyzero.solvers import L1, L2, ElasticNet
+from whyzero.solvers.penalty import Blend
+from whyzero.tables.curves import GRID_POINTS, Curve, further_alphas, is_still_falling, joined
 from whyzero.tables.design import Design
-from whyzero.tables.fitting import Fit
-from whyzero.tables.request import OUTER_FOLDS
-from whyzero.tables.resampling import Split, folds, halves, repeated_folds
+from whyzero.tables.evidence import area_under_curve
+from whyzero.tables.fitting import NEXT_TO_NO_PENALTY, Fit, Fitted, fit_on
+from whyzero.tables.moments import Sample
+from whyzero.tables.request import OUTER_FOLDS, Method
+from whyzero.tables.resampling import Split, count_groups, folds, halves, repeats_needed
 
 HALF_SAMPLES = 100
-GRID_POINTS = 101
 L1_DEPTH = 1e-4  # the last alpha of the first grid, as a share of its first
-# A curve whose lowest point is its last goes on, unless its last tenth fell by under this share of
-# a standard error. Each further grid is as dense as the first, and half as long.
-LEVELLED_OFF, MOST_EXTENSIONS = 0.01, 4
+MOST_EXTENSIONS = 4
 MOST_COPIED_BYTES, LEAST_THREADED_CELLS = 500_000_000, 50_000
 
-Item = TypeVar("Item")
+
+class Workers(NamedTuple):
+    cores: int = 1
+    on_each: Callable[[], object] = lambda: None  # called as each split is done
+
+    def each(
+        self, work: Callable[[Split], Floats], splits: Iterable[Split], of: Sample
+    ) -> list[Floats]:
+        """A fit copies its rows, unless it has their moments. A small table gains nothing."""
+        matrix, waiting, done = of.design.matrix, iter(splits), []
+        room = self.cores if of.extension else MOST_COPIED_BYTES // (2 * matrix.nbytes)
+        threads = min(self.cores, room) if matrix.size >= LEAST_THREADED_CELLS else 1
+        with ThreadPoolExecutor(max(threads, 1)) as pool:
+            while batch := [*islice(waiting, 25)]:  # The rows of all splits would fill the memory.
+                for result in (pool.map if threads > 1 else map)(work, batch):
+                    done.append(result)
+                    self.on_each()
+        return done
 
 
-def side_by_side(
-    fit: Callable[[Item], Floats], items: Sequence[Item], matrix: Floats, cores: int
-) -> list[Floats]:
-    """Each fit copies its rows, so a large table gets fewer threads. A small one gains nothing."""
-    threads = min(cores, MOST_COPIED_BYTES // matrix.nbytes)
-    if threads < 2 or matrix.size < LEAST_THREADED_CELLS:
-        return [*map(fit, items)]
-    with ThreadPoolExecutor(threads) as pool:
-        return [*pool.map(fit, items)]
-
-
-def alpha_grids(fit: Fit) -> dict[Penalty, Floats]:
+def alpha_grid(fit: Fit, penalty: Blend) -> Floats:
     """Falling alphas. L2's start so far above H's eigenvalues that next to nothing is fitted."""
-    return {
-        L1: fit.largest_alpha * np.geomspace(1, L1_DEPTH, GRID_POINTS),
-        L2: np.geomspace(100 * fit.loss.dimension, 1e-5, GRID_POINTS),
-    }
+    if penalty.l1_ratio == 0:
+        return np.geomspace(100 * fit.loss.dimension, NEXT_TO_NO_PENALTY, GRID_POINTS)
+    largest = np.abs(fit.first_pull).max() / penalty.l1_ratio
+    return np.asarray(largest * np.geomspace(1, L1_DEPTH, GRID_POINTS))
 
 
-@dataclass(frozen=True)
-class Curve:
-    alphas: Floats
-    errors: Floats
-    standard_errors: Floats
-
-    @property
-    def at_minimum(self) -> int:
-        return int(self.errors.argmin())
-
-    @property
-    def chosen(self) -> float:
-        """The largest alpha whose error is within one standard error of the minimum."""
-        limit = self.errors[self.at_minimum] + self.standard_errors[self.at_minimum]
-        return float(self.alphas[np.argmax(self.errors <= limit)])
-
-    @property
-    def is_still_falling(self) -> bool:
-        fall = self.errors[-1 - GRID_POINTS // 10] - self.errors[-1]
-        return (
-            self.at_minimum == len(self.errors) - 1
-            and fall > LEVELLED_OFF * self.standard_errors[-1]
-        )
-
-    def further_alphas(self) -> Floats:
-        steps = np.arange(1, GRID_POINTS // 2 + 1)
-        return np.asarray(self.alphas[-1] * (self.alphas[-1] / self.alphas[-2]) ** steps)
-
-    def followed_by(self, rest: "Curve") -> "Curve":
-        return Curve(
-            *(
-                np.r_[mine, theirs]
-                for mine, theirs in zip(vars(self).values(), vars(rest).values(), strict=True)
-            )
-        )
-
-
-def cross_validate(
-    design: Design,
+def validate(
+    sample: Sample,
     repeats: Sequence[Sequence[Split]],
-    grids: Mapping[Penalty, Floats],
-    cores: int = 1,
-) -> dict[Penalty, Curve]:
+    grids: Mapping[Blend, Floats],
+    workers: Workers,
+) -> dict[Blend, Curve]:
     """All grids have one length."""
 
     def fold_errors(split: Split) -> Floats:
         """The last is that of the plain mean."""
-        training, testing = split
-        fit = Fit(design, training)
-        weights = [fit.weights(penalty, alphas) for penalty, alphas in grids.items()]
-        return fit.errors(np.vstack([*weights, np.zeros(fit.loss.dimension)]), testing)
+        training, testing = sample.split(*split)
+        fit = fit_on(training)
+        found = [*(fit.at(penalty, alphas) for penalty, alphas in grids.items()), fit.plain()]
+        return np.concatenate([fit.errors(each, testing) for each in found])
+
+    all_errors = iter(
+        workers.each(fold_errors, (split for each in repeats for split in each), sample)
+    )
 
     def errors_of(repeat: Sequence[Split]) -> Floats:
-        found = np.array(side_by_side(fold_errors, repeat, design.matrix, cores))
+        found = np.array([next(all_errors) for _ in repeat])
         errors, plain = found[:, :-1], found[:, -1:]
         # Stretches of time may differ so much in size that this would swamp the standard error.
-        if design.times is not None and plain.all():
+        if sample.design.times is not None and plain.all():
             errors = errors * plain.mean() / plain
         return errors.reshape(len(repeat), len(grids), -1)
 
@@ -114,54 +89,76 @@ def cross_validate(
 
 
 @dataclass(frozen=True)
-class Method:
-    folds: int
-    repeats: int
-    alpha: float | None  # fixed for both penalties, or None to validate
-    cores: int = 1
+class Validation:
+    method: Method
+    workers: Workers
+
+    @property
+    def sparse(self) -> Blend:
+        """The penalty that results call L1."""
+        return L1 if self.method.l1_ratio == 1 else ElasticNet(self.method.l1_ratio)
+
+    def count_splits(self, design: Design) -> int:
+        """Of a whole analysis, unless a grid has to go on."""
+        inner = self.method.folds * repeats_needed(design, self.method.repeats)
+        return inner * (1 + OUTER_FOLDS * (self.method.alpha is None)) + HALF_SAMPLES // 2
 
     def curves(
-        self, design: Design, fit: Fit, rows: Ints, rng: np.random.Generator
-    ) -> dict[Penalty, Curve]:
-        repeats = repeated_folds(design, rows, self.folds, self.repeats, rng)
-        curves = cross_validate(design, repeats, alpha_grids(fit), self.cores)
+        self, fit: Fit, penalties: Sequence[Blend], rng: np.random.Generator
+    ) -> dict[Blend, Curve]:
+        sample, method = fit.sample, self.method
+        repeats = [
+            folds(fit.design, sample.rows, method.folds, rng)
+            for _ in range(repeats_needed(fit.design, method.repeats))
+        ]
+        curves = validate(sample, repeats, {p: alpha_grid(fit, p) for p in penalties}, self.workers)
         for _ in range(MOST_EXTENSIONS):
             further = {
-                p: curve.further_alphas() for p, curve in curves.items() if curve.is_still_falling
+                p: further_alphas(each) for p, each in curves.items() if is_still_falling(each)
             }
             if not further:
                 break
-            for penalty, rest in cross_validate(design, repeats, further, self.cores).items():
-                curves[penalty] = curves[penalty].followed_by(rest)
+            for penalty, rest in validate(sample, repeats, further, self.workers).items():
+                curves[penalty] = joined(curves[penalty], rest)
         return curves
 
-    def alphas(self, curves: Mapping[Penalty, Curve]) -> dict[Penalty, float]:
-        return {p: curves[p].chosen if self.alpha is None else self.alpha for p in COMPARED}
+    def alpha(self, curves: Mapping[Blend, Curve], penalty: Blend) -> float:
+        if self.method.alpha is not None:
+            return self.method.alpha
+        return curves[penalty].minimum if self.method.chooses_minimum else curves[penalty].chosen
 
+    def held_out(self, whole: Sample, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        """Of L1, L2, no penalty and the mean in each outer fold, with alpha chosen without it.
 
-def held_out_errors(design: Design, method: Method, rng: np.random.Generator) -> Floats:
-    """Of L1, L2, least squares and the mean in each outer fold, with alpha chosen without it."""
-    errors = []
-    for training, testing in folds(design, np.arange(len(design.target)), OUTER_FOLDS, rng):
-        fit = Fit(design, training)
-        can_validate = method.alpha is None and len(np.unique(design.groups[training])) > 1
-        if can_validate or method.alpha is not None:
-            alphas = method.alphas(
-                method.curves(design, fit, training, rng) if can_validate else {}
-            )
-            l1, l2 = (
-                fit.weights(L1, np.array([alphas[L1]])),
-                fit.weights(L2, np.array([alphas[L2], 0])),
-            )
-            errors.append(fit.errors(np.vstack([l1, l2, 0 * l1]), testing))
-    return np.array(errors)
+        The errors, and for a yes/no target the areas under the ROC curve.
+        """
+        design, errors, areas = whole.design, [], []
+        # Separable classes have no optimum without a penalty.
+        weakest = NEXT_TO_NO_PENALTY if design.is_logistic else 0.0
+        for split in folds(design, whole.rows, OUTER_FOLDS, rng):
+            training, testing = whole.split(*split)
+            is_fixed = self.method.alpha is not None
+            if not is_fixed and count_groups(design, training.rows) < 2:
+                continue
+            fit = fit_on(training)
+            curves = {} if is_fixed else self.curves(fit, (self.sparse, L2), rng)
+            sparse = fit.at(self.sparse, np.array([self.alpha(curves, self.sparse)]))
+            ridge = fit.at(L2, np.array([self.alpha(curves, L2), weakest]))
+            found = Fitted(*map(np.concatenate, zip(sparse, ridge, fit.plain(), strict=True)))
+            errors.append(fit.errors(found, testing))
+            if design.is_logistic and np.ptp(labels := design.target[testing.rows]):
+                areas.append(
+                    [area_under_curve(each, labels) for each in fit.scores(found, testing.rows)]
+                )
+        return np.array(errors), np.array(areas)
 
+    def half_sample_weights(self, whole: Sample, alpha: float, rng: np.random.Generator) -> Floats:
+        """The L1 weights in each half of many random splits. A split's halves are neighbours."""
 
-def half_sample_weights(design: Design, alpha: float, rng: np.random.Generator) -> Floats:
-    """The L1 weights in each half of many random splits. A split's halves are neighbours."""
-    return np.vstack(
-        [
-            Fit(design, half).weights(L1, np.array([alpha]))
-            for half in halves(design, HALF_SAMPLES // 2, rng)
-        ]
-    )
+        def of_both(split: Split) -> Floats:
+            fits = map(fit_on, whole.split(*split))
+            return np.vstack([fit.at(self.sparse, np.array([alpha])).weights for fit in fits])
+
+        return np.vstack(
+            self.workers.each(of_both, halves(whole.design, HALF_SAMPLES // 2, rng), whole)
+        )

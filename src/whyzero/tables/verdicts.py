@@ -1,7 +1,7 @@
 """One verdict for each column of the file, with its likely reason."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from whyzero.arrays import Flags, Floats
 from whyzero.pipeline.files import Row
 from whyzero.tables.design import Design
 from whyzero.tables.evidence import chance_of_column
-from whyzero.tables.fitting import Fit
+from whyzero.tables.fitting import Fit, Fitted
 from whyzero.tables.serial import least_squares
 from whyzero.tables.terms import Column
 
@@ -44,20 +44,23 @@ def zero_frequency(halves: Floats, has_levels: bool) -> float:
 
 
 class Judge:
+    """`alpha` is the pull that a term needs to enter, and `whiten` makes rows independent."""
+
     def __init__(
-        self, design: Design, fit: Fit, weights: Floats, halves: Floats, alpha: float
+        self,
+        fit: Fit,
+        fitted: Fitted,
+        halves: Floats,
+        alpha: float,
+        whiten: Callable[[Floats], Floats],
     ) -> None:
-        self.design, self.fit, self.weights, self.halves, self.alpha = (
-            design,
-            fit,
-            weights,
-            halves,
-            alpha,
-        )
+        self.fit, self.halves, self.alpha, self.whiten = fit, halves, alpha, whiten
+        [self.weights], self.design = fitted.weights, fit.design
+        [self.scores], design = fit.scores(fitted, fit.sample.rows), fit.design
         self.owners = {
             place: column.name for column in design.columns for place in column.terms.values()
         }
-        self.used = np.flatnonzero(weights)
+        self.used = np.flatnonzero(self.weights)
         self.with_used = fit.loss.rows(self.used)  # the correlations of each used term with all
 
     def _closest(self, column: Column, apart: list[int]) -> tuple[str, float]:
@@ -70,7 +73,7 @@ class Judge:
 
     def _cover(self, column: Column) -> tuple[str, float] | None:
         """Alone, a column enters if its pull is over alpha. Which term takes most of that?"""
-        places, pull = np.array([*column.terms.values()]), self.fit.loss.pull[0]
+        places, pull = np.array([*column.terms.values()]), self.fit.first_pull
         with_own = self.with_used[:, places]
         if np.abs(with_own).max(initial=0) >= NEAR_COPY:
             used, own = np.unravel_index(np.abs(with_own).argmax(), with_own.shape)
@@ -89,15 +92,15 @@ class Judge:
 
     def _could_be_chance(self, column: Column, with_copies: list[int]) -> bool:
         """At a small alpha, or among many levels, L1 uses even an unrelated column steadily."""
-        others = np.setdiff1d(self.used, with_copies)
-        left_over = self.design.target - self.fit.standardised(others) @ self.weights[others]
+        own = self.fit.standardised(np.array(with_copies)) @ self.weights[with_copies]
+        left_over = self.design.target - self.fit.expected(self.scores - own)
         # L1 shrinks a trend, and anything that drifts would seem to explain the rest of it.
         if self.design.trend and self.design.trend != column.name:
             trend = [place for place, owner in self.owners.items() if owner == self.design.trend]
             times = self.fit.standardised(np.array(trend))
             left_over = left_over - times @ least_squares(times, left_over)
         terms = self.fit.standardised(np.array([*column.terms.values()]))
-        return chance_of_column(terms, left_over) > MOST_CHANCE
+        return chance_of_column(self.whiten(terms), self.whiten(left_over)) > MOST_CHANCE
 
     def _judged(
         self, column: Column, together: list[Column], shares_a_term: bool
@@ -106,7 +109,9 @@ class Judge:
         frequency = zero_frequency(self.halves[:, places], has_levels=len(column.terms) > 1)
         judged, cause = verdict(not self.weights[places].any(), frequency), ""
         row: dict[str, object] = {}
-        if judged == "kept" and self._could_be_chance(column, places):
+        if column.is_forced:
+            judged, cause = "kept", "forced"
+        elif judged == "kept" and self._could_be_chance(column, places):
             judged, cause = "unstable", "chance"
         elif judged == "dropped":
             cover = self._cover(column)
@@ -132,7 +137,10 @@ class Judge:
         return row
 
     def feature_rows(self) -> Iterator[Row]:
-        leaders, varies = self.fit.copies.leaders, np.isfinite(self.fit.scales)
+        leaders, varies = self.fit.copies.leaders, np.isfinite(self.fit.scaling.scales)
+        # With nothing of their own left, forced terms and their copies only look alike.
+        is_spent = self.fit.forced.rest.roots[0] == 0
+        leaders = np.where(is_spent, np.arange(len(leaders)), leaders)
         family_sizes = np.bincount(leaders)
         contents = {
             column.name: frozenset(
@@ -172,8 +180,12 @@ class Judge:
                 row["reason"] = "its changes do not vary. To compare whole series, ignore the time"
             yield row
 
-    def level_rows(self, row_counts: Floats) -> Iterator[Row]:
-        shares, slopes = usual_use(self.halves).mean(axis=0), self.weights / self.fit.scales
+    def level_rows(self, table: Design) -> Iterator[Row]:
+        shares, slopes = (
+            usual_use(self.halves).mean(axis=0),
+            self.fit.scaling.unpooled(self.weights),
+        )
+        row_counts = np.ones(len(table.target)) @ table.matrix
         for column in (column for column in self.design.columns if column.kind == "category"):
             for term, place in column.terms.items():
                 yield {

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Floats, Ints
+from whyzero.arrays import Flags, Floats, Ints
 from whyzero.solvers.grids.problems import Labels, Problem, Squares
 from whyzero.solvers.grids.steps import advance
 from whyzero.solvers.grids.support import LEAST_PIVOT, Support
@@ -38,14 +38,13 @@ def _support(
     size, count, is_free = len(weights), len(active), problem.is_free
     room = min(size, problem.rank + ROOM_BEYOND_THE_RANK) if ratio == 1 else size
     room, ridge = max(room, count), alpha * (1 - ratio)
-    held = Support(
+    signs, own, half_step, step = np.zeros((4, room))
+    places, factor, is_active = (
         np.empty(room, np.int64),
         np.empty((room, room)),
-        *np.zeros((4, room)),
-        is_active=np.zeros(size, np.bool_),
-        is_free=is_free,
-        ridge=ridge,
+        np.zeros(size, np.bool_),
     )
+    held = Support(places, factor, signs, own, half_step, step, is_active, is_free, ridge)
     diagonal = np.diag_indices(count)
     hessian[diagonal] += ridge * ~is_free[active] + LEAST_PIVOT * count * hessian[diagonal] + 1e-300
     held.factor[:count, :count] = np.linalg.cholesky(hessian)
@@ -83,11 +82,11 @@ def _stops(top: float, wanted: Floats) -> Floats:
     return np.array(stops)
 
 
-def _candidates(problem: Problem, weights: Floats, urgency: Floats, count: int) -> Ints:
-    needed = (weights != 0) | problem.is_free
-    count += np.count_nonzero(needed)
-    if count >= len(weights):
-        return np.arange(len(weights))
+def _candidates(problem: Problem, in_use: Flags, urgency: Floats, count: int) -> Ints:
+    needed = in_use | problem.is_free
+    count += int(needed.sum())
+    if count >= len(needed):
+        return np.arange(len(needed))
     return np.sort(np.argpartition(-np.where(needed, np.inf, urgency), count)[:count])
 
 
@@ -106,7 +105,7 @@ def _follow(problem: Problem, penalty: Blend, wanted: Floats) -> GridPath:
         # Each pull as a share of alpha, and where that is heading.
         shares = np.abs(pulls[since:done]) / alphas[since:done, None]
         urgency = np.maximum(shares[-1] + 3 * (shares[-1] - shares[0]).clip(0), missed)
-        terms = _candidates(problem, weights[since:done].any(axis=0), urgency, more)
+        terms = _candidates(problem, np.asarray(weights[since:done].any(axis=0)), urgency, more)
         found = np.ascontiguousarray(weights[since:end, terms])
         _fill(problem.only(terms), penalty, alphas[since:end], found, done - since)
         weights[done:end, terms] = found[done - since :]
@@ -122,7 +121,7 @@ def _follow(problem: Problem, penalty: Blend, wanted: Floats) -> GridPath:
             pulls[row] = problem.judge(ratio, alphas[[row]], weights[[row]])[0]
     rows = np.minimum(np.searchsorted(-alphas, -wanted), len(alphas) - 1)
     path = GridPath(weights[rows], pulls[rows])
-    for row in np.flatnonzero(wanted == 0):
+    for row in np.flatnonzero(wanted == 0).tolist():
         path.weights[row] = problem.surely(penalty, 0.0, origin)
         path.pulls[row] = 0
     return path

@@ -87,7 +87,7 @@ class Labels(NamedTuple):
 
     @property
     def rank(self) -> int:
-        return min(self.loss.columns.shape)
+        return min(self.loss.dimension, self.loss.rows)
 
     def only(self, terms: Ints) -> "Labels":
         return Labels(self.loss.only(terms))

@@ -6,7 +6,7 @@ The last few optima are extended to a guess. While the signs s stay, the breach 
 
 is smooth in w, and the step is (H_AA + α(1 − ρ))⁻¹r. Weights that meet zero leave, and coefficients
 whose pull is over αρ enter. For a quadratic under L1 one step is exact. Otherwise the factor is of
-an earlier Hessian: the steps so far correct it (L-BFGS), and the true gradient decides when to stop.
+an earlier Hessian: the steps so far correct it (L-BFGS), and the true gradient says when to stop.
 """
 
 import math

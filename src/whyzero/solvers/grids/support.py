@@ -1,4 +1,4 @@
-"""The non-zero coefficients A, their signs, and a factor of their Hessian, changed many at a time."""
+"""The non-zero coefficients A, their signs, and a factor of their Hessian."""
 
 import math
 from typing import NamedTuple

@@ -31,7 +31,12 @@ class Ridge(Blend):
         if losses.form == DIAGONAL:
             return [by_secular_equation]
         ridged = partial(by_spectrum, decompose=ridged_spectrum)
-        if losses.form == FACTOR and not work.floor.any() and np.isinf(work.budget).all():
+        if (
+            losses.form == FACTOR
+            and losses.regression
+            and not work.floor.any()
+            and np.isinf(work.budget).all()
+        ):
             return [by_dual, by_spectrum, ridged]
         general: list[Method] = [by_lanczos, by_spectrum, ridged]
         return [*on_circle, *general] if by_budget_in_the_plane(losses, work) else general

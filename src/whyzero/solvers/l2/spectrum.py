@@ -59,6 +59,9 @@ def spectrum(losses: Quadratic, index: int) -> Spectrum:
     if losses.form == FACTOR and losses.regression:
         response = losses.regression.y / math.sqrt(losses.regression.rows)
         found = _of_factor(losses.matrix[index], response, roots, even)
+    elif losses.form == FACTOR:
+        response = np.linalg.lstsq(losses.matrix[index], losses.pull[index])[0]
+        found = _of_factor(losses.matrix[index], response, roots, even)
     else:
         found = _of_dense(losses.matrix[index], losses.pull[index], even)
     found.axes[:, roots == 0] = 0  # A coefficient that the loss does not involve stays at 0.

@@ -26,6 +26,11 @@ def row_losses(margins: Floats) -> Floats:
     return np.asarray(np.log1p(np.exp(-np.abs(margins))) + np.maximum(-margins, 0))
 
 
+def check_labels(labels: Floats) -> None:
+    if len(others := labels[(labels != 0) & (labels != 1)]):
+        raise ValueError(f"y must hold only the labels 0 and 1, but has {others[0]:g}")
+
+
 class Logistic:
     """The mean of log(1 + exp(Xw)) − y·Xw, for X as given: no centring, scaling or intercept.
 
@@ -42,8 +47,7 @@ class Logistic:
 
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
         features, labels = regression_arrays(X, y)
-        if len(others := labels[(labels != 0) & (labels != 1)]):
-            raise ValueError(f"y must hold only the labels 0 and 1, but has {others[0]:g}")
+        check_labels(labels)
         self.columns = np.multiply(features.T, 2 * labels - 1, order="C")
         self.is_free = np.zeros(len(self.columns), np.bool_)
 

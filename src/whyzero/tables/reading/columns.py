@@ -1,10 +1,9 @@
 """Decide what each column holds, and read it. Every column that cannot be read is named at once."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +14,7 @@ from whyzero.errors import Refusal
 from whyzero.tables.reading import dates
 from whyzero.tables.reading.grid import UNCOMPUTED, Grid, find_name
 from whyzero.tables.reading.numbers import EMPTY_AMONG_NUMBERS, MOST_LABELS, Readings, read_numbers
+from whyzero.tables.reading.spelling import Kind, Spelling
 from whyzero.tables.request import Request
 
 # Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
@@ -24,12 +24,17 @@ STRAY = (
     "is not a {} like the rest of its column. "
     "Correct or empty it, or list the column under ignore or categories"
 )
+UNLIKE = "is not a {}, as that column was in the fitted rows"
 
 
 @dataclass(frozen=True)
 class Quantity:
-    kind: Literal["number", "date", "duration"]
+    spelling: Spelling
     values: Floats  # NaN where a cell is empty
+
+    @property
+    def kind(self) -> Kind:
+        return self.spelling.kind
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,12 @@ def read_category(cells: pa.ChunkedArray) -> Category:
     return Category(
         levels, pc.index_in(text, pa.array(levels, pa.string())).to_numpy().astype(np.int64)
     )
+
+
+def _dated(days: Floats, order: dates.Order | None) -> Quantity:
+    known = days[~np.isnan(days)]
+    middle = round(1970 + (known.min() + known.max()) / 2 / 365.25) if len(known) else None
+    return Quantity(Spelling("date", order=order, middle_year=middle), days)
 
 
 def _are_labels(text: Category, strays: Flags) -> bool:
@@ -71,11 +82,16 @@ def _are_ticked_boxes(text: Category) -> bool:
 
 
 class _Reader:
-    """A column that leaves its decimal mark or its order of dates open is told by the others."""
+    """A column that leaves its decimal mark or its order of dates open is told by the others.
 
-    def __init__(self, grid: Grid, names: Iterable[str], request: Request) -> None:
-        self.grid, self.request = grid, request
-        readings = {name: read_numbers(grid.columns[name]) for name in names}
+    One that is `known` from other rows is told by those, and is never taken for another kind.
+    """
+
+    def __init__(
+        self, grid: Grid, names: Iterable[str], request: Request, known: Mapping[str, Spelling]
+    ) -> None:
+        self.grid, self.request, self.known = grid, request, known
+        self.readings = readings = {name: read_numbers(grid.columns[name]) for name in names}
         self.numeric = {name: each for name, each in readings.items() if each.mostly_numbers()}
         self.text = {
             name: read_category(grid.columns[name])
@@ -83,11 +99,13 @@ class _Reader:
             if "." not in each.by_decimal or each.strays(".").any()
         }
         self.lists = {name for name, text in self.text.items() if _are_ticked_boxes(text)}
-        self.lists.discard(find_name(request.target, grid.columns))
+        self.lists -= known.keys()
+        self.lists -= set() if request.every_row else {find_name(request.target, grid.columns)}
         # A number that a workbook stores as such says nothing of how its text cells are written.
         telling = self.numeric.keys() - grid.stored - self.lists
         seen = [self.numeric[name].best_decimals() for name in telling]
         self.decimals = {best.pop() for best in seen if len(best) == 1}
+        self.decimals |= {"."} if grid.has_points else set()
         self.orders = {
             order
             for name in self.text.keys() - self.numeric.keys()
@@ -98,16 +116,14 @@ class _Reader:
         if len(best := readings.best_decimals()) == 1:
             return best.pop()
         point, comma = readings.by_decimal["."], readings.by_decimal[","]
-        differs, is_stored = np.abs(point - comma) > 0, name in self.grid.stored
+        differs, is_stored = (point < comma) | (point > comma), name in self.grid.stored
         if not differs.any() or readings.strays(".").any():
             return "."
-        told = (
-            {self.request.decimal}
-            if self.request.decimal
-            else set()
-            if is_stored
-            else self.decimals
-        )
+        told = set() if is_stored else self.decimals
+        if usual := self.request.decimal or (
+            not told and name in self.known and self.known[name].decimal
+        ):
+            told = {usual}
         if len(told) == 1:
             return next(iter(told))
         place = int(differs.argmax())
@@ -139,59 +155,82 @@ class _Reader:
         )
 
     def _numbers(self, name: str) -> Quantity | Category:
-        readings = self.numeric[name]
+        readings, known = self.readings[name], self.known.get(name)
         if name in self.lists and self._holds_lists(name):
             return self.text[name]
         decimal = self._decimal(name, readings)
         if (strays := readings.strays(decimal)).any():
-            if name in self.text and _are_labels(self.text[name], strays):
+            if not known and name in self.text and _are_labels(self.text[name], strays):
                 return self.text[name]
-            raise _Problem(int(strays.argmax()), STRAY.format("number"))
-        sizes = np.nan_to_num(np.abs(readings.by_decimal[decimal]))
-        if sizes.any() and not SMALLEST <= sizes.max() <= LARGEST:
+            raise _Problem(
+                int(strays.argmax()),
+                STRAY.format("number") if not known else UNLIKE.format("number"),
+            )
+        values = readings.by_decimal[decimal]
+        sizes = np.nan_to_num(np.abs(values))
+        if sizes.any() and not (0 if known else SMALLEST) <= sizes.max() <= LARGEST:
             problem = f"is its largest value, which must lie between {SMALLEST:g} and {LARGEST:g}"
             raise _Problem(int(sizes.argmax()), problem)
-        days = dates.compact_days(values := readings.by_decimal[decimal])
-        return Quantity("number", values) if days is None else Quantity("date", days)
+        if known and known.unit and readings.unit not in ("", known.unit):
+            raise _Problem(int(sizes.argmax()), f"is not in {known.unit}, as the fitted rows were")
+        days = None if known and known.kind != "date" else dates.compact_days(values)
+        if days is not None:
+            return _dated(days, None)
+        if known and known.kind != "number" and not readings.empty.all():
+            raise _Problem(int(readings.empty.argmin()), UNLIKE.format(known.kind))
+        # A column with no mark at all says nothing, unless the file's other columns do.
+        marks = self.decimals if len(readings.best_decimals()) > 1 else {decimal}
+        mark = self.request.decimal or (min(marks) if len(marks) == 1 else None)
+        return Quantity(Spelling("number", mark, readings.unit), values)
 
-    def _order(self, text: Category) -> dates.Order | None:
-        own = dates.orders_shown(text.levels)
-        known = {self.request.dates} if self.request.dates and len(own) != 1 else own or self.orders
-        if len(known) == 1 or own:
-            return min(known)
+    def _order(self, name: str) -> dates.Order | None:
+        text, usual = self.text[name], self.known[name].order if name in self.known else None
+        own, given = dates.orders_shown(text.levels), self.request.dates
+        told = {given} if given and len(own) != 1 else own or self.orders or {usual} - {None}
+        if len(told) == 1 or own:
+            return min(told, key=str)
         if (swappable := np.array([*map(dates.could_swap, text.levels)])[text.codes]).any():
             problem = "could have its day or its month first; set dates to day-first or month-first"
             raise _Problem(int(swappable.argmax()), problem)
         return None
 
+    def _kind_of_text(self, name: str, cells: list[str], counts: Ints) -> str:
+        if name in self.known:
+            return self.known[name].kind
+        if 2 * counts @ [*map(dates.looks_like_a_date, cells)] > counts.sum():
+            return "category" if dates.are_seasons(cells) else "date"
+        is_duration = 2 * counts @ [*map(dates.looks_like_a_duration, cells)] > counts.sum()
+        return "duration" if is_duration else "category"
+
     def _moments_or_words(self, name: str) -> Quantity | Category:
-        text = self.text[name]
+        text, known = self.text[name], self.known.get(name)
         filled = np.array([level.lower() not in EMPTY_AMONG_NUMBERS for level in text.levels])
-        cells, counts = (
+        cells, by_level = (
             [*np.array(text.levels, dtype=object)[filled]],
-            np.bincount(text.codes)[filled],
+            np.full(len(filled), np.nan),
         )
-        by_level = np.full(len(filled), np.nan)
-        kind: Literal["date", "duration"]
-        if 2 * counts @ [
-            *map(dates.looks_like_a_date, cells)
-        ] > counts.sum() and not dates.are_seasons(cells):
-            kind, by_level[filled] = "date", dates.as_days(cells, self._order(text))
+        kind = self._kind_of_text(name, cells, np.bincount(text.codes)[filled])
+        if kind == "date":
+            order = self._order(name)
+            by_level[filled] = dates.as_days(cells, order, known.middle_year if known else None)
             # A spreadsheet set to the other order turns the dates that it can, and leaves the rest.
             year_last = np.array([bool(dates.YEAR_LAST.fullmatch(level)) for level in text.levels])
             if not year_last[~np.isnan(by_level)].all():
                 by_level[year_last] = np.nan
-        elif 2 * counts @ [*map(dates.looks_like_a_duration, cells)] > counts.sum():
-            kind, by_level[filled] = "duration", dates.as_hours(cells)
-            if all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells):
+            found = _dated(by_level[text.codes], order)
+        elif kind == "duration":
+            minutes = dates.are_short_ones_minutes(cells) or bool(known and known.short_is_minutes)
+            by_level[filled] = dates.as_hours(cells, minutes)
+            if not minutes and all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells):
                 self.grid.notes.append(f"In {name}, {cells[0]} is read as hours and minutes.")
+            found = Quantity(Spelling("duration", short_is_minutes=minutes), by_level[text.codes])
         else:
             return text
         if (strays := (filled & np.isnan(by_level))[text.codes]).any():
-            if _are_labels(text, strays):
+            if not known and _are_labels(text, strays):
                 return text
             self._take_as_empty(name, strays, kind)
-        return Quantity(kind, by_level[text.codes])
+        return found
 
     def _take_as_empty(self, name: str, strays: Flags, kind: str) -> None:
         """A word such as "ongoing" is. A cell in a rival form casts doubt on all the others."""
@@ -212,21 +251,33 @@ class _Reader:
             raise _Problem(
                 place, "has no value yet. Open the workbook in a spreadsheet program and save it"
             )
-        return self._numbers(name) if name in self.numeric else self._moments_or_words(name)
+        if name in self.numeric or (name in self.known and self.known[name].kind == "number"):
+            return self._numbers(name)
+        return self._moments_or_words(name)
 
 
 def read_columns(
-    grid: Grid, names: Collection[str], declared: Collection[str], request: Request
+    grid: Grid,
+    names: Collection[str],
+    declared: Collection[str],
+    request: Request,
+    known: Mapping[str, Spelling] | None = None,
 ) -> dict[str, Quantity | Category]:
     """`declared` are the columns to take as categories, whatever they hold."""
     found: dict[str, Quantity | Category] = {}
+    known = known or {}
     for name in names:
-        stored = grid.stored_kinds.get(name)
-        if name in declared or stored == "category":
-            found[name] = read_category(grid.columns[name])
-        elif stored == "date" or stored == "duration":
-            found[name] = Quantity(stored, grid.columns[name].to_numpy())
-    reader, problems = _Reader(grid, [name for name in names if name not in found], request), []
+        stored, cells = grid.stored_kinds.get(name), grid.columns[name]
+        if name in declared or (stored == "category" and name not in known):
+            found[name] = read_category(cells)
+        elif name in known and stored not in (None, "category", known[name].kind):
+            raise Refusal(f"column {name!r} is stored as {stored}, and was a {known[name].kind}")
+        elif stored == "date":
+            found[name] = _dated(cells.to_numpy(), None)
+        elif stored == "duration":
+            found[name] = Quantity(Spelling("duration"), cells.to_numpy())
+    reader = _Reader(grid, [name for name in names if name not in found], request, known)
+    problems = []
     for name in (name for name in names if name not in found):
         try:
             found[name] = reader.read(name)

@@ -115,7 +115,7 @@ def compact_days(values: Floats) -> Floats | None:
     return None
 
 
-def as_days(cells: list[str], order: Order | None) -> Floats:
+def as_days(cells: list[str], order: Order | None, middle_year: int | None = None) -> Floats:
     """NaN for a cell that is no date, or none in that order."""
     for zone in (None, "UTC"):
         with suppress(pa.ArrowInvalid):
@@ -125,7 +125,8 @@ def as_days(cells: list[str], order: Order | None) -> Floats:
             )
     parsed = {place: at for place, cell in enumerate(cells) if (at := _moment(cell, order))}
     short = {place: at for place, at in parsed.items() if str(at.year) not in cells[place]}
-    last, days = _last_year({at.year % 100 for at in short.values()}), np.full(len(cells), np.nan)
+    last = middle_year + 50 if middle_year else _last_year({at.year % 100 for at in short.values()})
+    days = np.full(len(cells), np.nan)
     for place, at in parsed.items():
         year = last - (last - at.year) % 100 if place in short else at.year
         days[place] = (at + relativedelta(year=year) - EPOCH) / DAY
@@ -139,12 +140,21 @@ def looks_like_a_duration(cell: str) -> bool:
     return bool(has_two_units or DURATION.fullmatch(cell))
 
 
-def as_hours(cells: list[str]) -> Floats:
-    """NaN for a cell that is no duration. Beside 1:02:10, a 59:30 is minutes and seconds."""
-    matches = [*map(DURATION.fullmatch, cells)]
-    parts = [[*map(float, match["parts"].split(":"))] if match else [] for match in matches]
-    mixed = {2, 3} <= {*map(len, parts)}
-    short_is_minutes = mixed and any(len(each) == 2 and each[0] > 23 for each in parts)
+def _clock_parts(cells: list[str]) -> list[list[float]]:
+    matches = map(DURATION.fullmatch, cells)
+    return [[*map(float, match["parts"].split(":"))] if match else [] for match in matches]
+
+
+def are_short_ones_minutes(cells: list[str]) -> bool:
+    """Beside 1:02:10, a 59:30 is minutes and seconds."""
+    parts = _clock_parts(cells)
+    return 3 in map(len, parts) and any(len(each) == 2 and each[0] > 23 for each in parts)
+
+
+def as_hours(cells: list[str], short_is_minutes: bool) -> Floats:
+    """NaN for a cell that is no duration."""
+    matches, parts = [*map(DURATION.fullmatch, cells)], _clock_parts(cells)
+    mixed = short_is_minutes or {2, 3} <= {*map(len, parts)}
     hours = np.full(len(cells), np.nan)
     for i, (match, numbers) in enumerate(zip(matches, parts, strict=True)):
         if match and not (mixed and len(numbers) == 2 and not short_is_minutes):

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -15,15 +16,18 @@ from whyzero.tables.reading.grid import (
     HEADER_SEARCH,
     Grid,
     from_rows,
+    header_place,
     loose,
     names_target,
 )
+from whyzero.tables.reading.regular import read_regular
 from whyzero.tables.request import MOST_BYTES, Request
 
 ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949"),
 ]
+BY_BYTES = ("utf-8", "ascii", "cp", "gb", "big5")  # in which a line ends with the byte 10
 DELIMITERS = [",", ";", "\t", "|"]
 DIALECT_SAMPLE = 300_000  # characters
 
@@ -32,27 +36,31 @@ class _StrayQuote(Refusal):
     pass
 
 
-def _encoding(path: Path) -> str:
+def _encoding(path: Path, letters: str) -> str:
+    """Among those that can spell these letters."""
     # Only the lines with accents or other scripts are evidence; rows of digits swamp a detector.
     with path.open("rb") as file:
         telling = file.read(4096)
         if b"\0" not in telling:  # With NULs it is UTF-16 or UTF-32, which has no lines of bytes.
             file.seek(0)
             telling = b"".join(islice((line for line in file if not line.isascii()), HEADER_SEARCH))
-    guess = chardet.detect(telling, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+    able = [each for each in ENCODINGS if letters.encode(each, "ignore").decode(each) == letters]
+    guess = chardet.detect(telling, include_encodings=able, compat_names=False)["encoding"]
     if guess is None:
         raise Refusal("it is not text. Excel and Parquet files need their usual suffix")
     return guess
 
 
-def _delimiter(sample: list[str], target: str) -> str:
+def _delimiter(sample: list[str], target: str, usual: str | None) -> str:
     """1,5;2,5 splits evenly either way, so only those that set the target's name apart compete."""
     lines = [line.replace('"', "") for line in sample if loose(target) in loose(line)]
     likely = [
         d
-        for d in DELIMITERS
+        for d in dict.fromkeys([*DELIMITERS, usual or ","])
         if any(d in line and names_target(line.split(d), target) for line in lines)
     ]
+    if len(likely) == 1:
+        return likely[0]
     header = next(csv.reader(sample[:1], delimiter=" "), [])
     has_no_other = not {*re.sub(r'".*?"', "", "".join(sample[:1]))} & {*DELIMITERS}
     if has_no_other and not likely and len(header) > 1 and names_target(header, target):
@@ -98,7 +106,7 @@ def _read(path: Path, encoding: str, request: Request) -> Grid:
         sample = file.readlines(DIALECT_SAMPLE)[:HEADER_SEARCH]
         if any("\0" in line for line in sample):
             raise Refusal("it holds NUL bytes, so it is not text or its encoding must be set")
-        delimiter = request.delimiter or _delimiter(sample, request.target)
+        delimiter = request.delimiter or _delimiter(sample, request.target, request.usual_delimiter)
         # After a comma, one cell too many may be an unquoted 1,5. R would quote the names.
         may_name_rows = delimiter != "," or all(
             line.startswith('"') for line in sample if line.strip()
@@ -106,8 +114,14 @@ def _read(path: Path, encoding: str, request: Request) -> Grid:
         csv.field_size_limit(MOST_BYTES)
         try:
             file.seek(0)
-            return from_rows(
-                _quoted_rows(file, delimiter), request.target, delimiter == ";", may_name_rows
+            top = [*islice(_quoted_rows(file, delimiter), HEADER_SEARCH)]
+            grid = None
+            if header_place(top, request.target) == 0 and encoding.startswith(BY_BYTES):
+                as_text = [*request.categories, request.group or ""]
+                grid = read_regular(path, encoding.removesuffix("-sig"), delimiter, top, as_text)
+            file.seek(0)
+            grid = grid or from_rows(
+                _quoted_rows(file, delimiter), request, delimiter == ";", may_name_rows
             )
         except _StrayQuote:
             file.seek(0)
@@ -115,12 +129,15 @@ def _read(path: Path, encoding: str, request: Request) -> Grid:
             if delimiter != "\t" or len(widths) > 1:
                 raise
             file.seek(0)
-            return from_rows(_plain_rows(file), request.target, may_name_rows=True)
+            grid = from_rows(_plain_rows(file), request, may_name_rows=True)
+    return replace(grid, encoding=encoding, delimiter=delimiter)
 
 
 def read_delimited(path: Path, request: Request) -> Grid:
-    encoding = request.encoding or _encoding(path)
+    encoding = request.encoding or _encoding(path, request.usual_letters)
     certain = request.encoding or encoding.startswith("utf")
+    if not certain and not (request.usual_encoding or "utf").startswith("utf"):
+        encoding = str(request.usual_encoding)
     doubt = f"The file was read as {encoding}; if a name looks wrong, set the encoding"
     try:
         grid = _read(path, encoding, request)

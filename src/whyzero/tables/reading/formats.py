@@ -1,7 +1,10 @@
 """Open a table by its suffix."""
 
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
@@ -10,14 +13,18 @@ from python_calamine import CalamineError
 from whyzero.errors import Refusal
 from whyzero.tables.reading.delimited import read_delimited
 from whyzero.tables.reading.grid import Grid
-from whyzero.tables.reading.typed import read_parquet
+from whyzero.tables.reading.typed import from_frame, read_parquet
 from whyzero.tables.reading.workbooks import read_workbook
 from whyzero.tables.request import Request
+from whyzero.tables.source import check_file
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def read_grid(request: Request) -> Grid:
+def _read_file(request: Request) -> Grid:
     path = Path(request.path)
     suffix = path.suffix.lower()
     if request.sheet is not None and suffix not in WORKBOOKS:
@@ -41,3 +48,14 @@ def read_grid(request: Request) -> Grid:
         raise Refusal(
             f"it is not a readable {suffix} file ({' '.join(str(error).split())})"
         ) from None
+
+
+@contextmanager
+def grid_of(request: Request, frame: "DataFrame | None") -> Iterator[Grid]:
+    """The request's file, or else the frame. Any refusal of it starts with its name."""
+    if frame is None:
+        check_file(request.path)
+    try:
+        yield _read_file(request) if frame is None else from_frame(frame)
+    except Refusal as refusal:
+        raise Refusal(f"{Path(request.path).name}: {refusal}.") from None

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from whyzero.arrays import Flags, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.request import check_size
+from whyzero.tables.request import Request, check_size
 
 HEADER_SEARCH = 100  # rows
 CELLS_AT_ONCE = 500_000
@@ -39,6 +39,9 @@ class Grid:
     notes: list[str] = field(default_factory=list)  # what the reader should know of the file
     stored_kinds: dict[str, StoredKind] = field(default_factory=dict)  # as the file declares them
     index: set[str] = field(default_factory=set)  # columns that the file marks as its row labels
+    has_points: bool = False  # whether the columns of numbers were text with decimal points
+    encoding: str | None = None
+    delimiter: str | None = None
 
     def only(self, rows: Flags) -> "Grid":
         """Columns are swapped one by one, so that a large table is never held twice."""
@@ -49,7 +52,8 @@ class Grid:
 
 def tidy_cells(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """With no space round them, and one spelling of each accent."""
-    return pc.utf8_trim_whitespace(pc.utf8_normalize(cells, "NFC"))
+    is_ascii = pc.all(pc.string_is_ascii(cells)).as_py()
+    return pc.utf8_trim_whitespace(cells if is_ascii else pc.utf8_normalize(cells, "NFC"))
 
 
 def tidy(name: str) -> str:
@@ -91,12 +95,12 @@ def names_target(row: Sequence[str], target: str) -> bool:
 
 def header_rows(top: Sequence[Sequence[str]]) -> list[int]:
     """The rows that could be the header: unlike a title, they reach about as far as most rows."""
-    reaches = [max((i for i, cell in enumerate(row, 1) if cell.strip()), default=0) for row in top]
+    reaches = [next((i for i in range(len(row), 0, -1) if row[i - 1].strip()), 0) for row in top]
     usual = statistics.median_high([reach for reach in reaches if reach] or [1])
     return [place for place, reach in enumerate(reaches) if reach >= max(usual - 1, min(usual, 3))]
 
 
-def _header_place(top: list[list[str]], target: str) -> int:
+def header_place(top: list[list[str]], target: str) -> int:
     if not (possible := header_rows(top)):
         raise Refusal("it is empty")
     naming = (place for place in [*possible, *range(len(top))] if names_target(top[place], target))
@@ -111,14 +115,16 @@ def column_names(header: Sequence[str]) -> list[str]:
 
 
 def _body(
-    rows: Iterable[tuple[int, list[str]]], header: list[str]
+    rows: Iterable[tuple[int, list[str]]], header: list[str], every_row: bool
 ) -> Iterator[tuple[int, list[str]]]:
     width = len(header)
     for number, row in rows:
         repeats_header = row[1:] == header[1:] and tidy(row[0] if row else "") == tidy(header[0])
-        if repeats_header or not any(map(str.strip, row)):
+        # An empty line is a row only where there is one column.
+        is_wanted = every_row and (len(row) > 1 or width == 1)
+        if repeats_header or not (is_wanted or any(map(str.strip, row))):
             continue
-        if _filled(row[width:]):
+        if len(row) > width and _filled(row[width:]):
             raise Refusal(
                 f"row {number} has {len(row)} cells, but the header has {width}. "
                 "A cell may hold an unquoted separator, or the delimiter may need to be set"
@@ -134,20 +140,24 @@ def _has_row_names(header: list[str], below: list[list[str]]) -> bool:
 
 
 def from_rows(
-    rows: Iterator[list[str]], target: str, semicolons: bool = False, may_name_rows: bool = False
+    rows: Iterator[list[str]],
+    request: Request,
+    semicolons: bool = False,
+    may_name_rows: bool = False,
 ) -> Grid:
     """Skips a title above the header, empty rows, a repeated header and empty unnamed columns."""
-    top = [*islice(rows, HEADER_SEARCH)]
-    place = _header_place(top, target)
+    top, target = [*islice(rows, HEADER_SEARCH)], request.target
+    place = header_place(top, target)
     named_rows = may_name_rows and _has_row_names(top[place], top[place + 1 :])
     header = [ROW_NAMES, *top[place]] if named_rows else top[place]
     names = column_names(header)
-    find_name(target, names)
-    body = _body(enumerate(chain(top[place + 1 :], rows), place + 2), header)
+    if not request.every_row:
+        find_name(target, names)
+    body = _body(enumerate(chain(top[place + 1 :], rows), place + 2), header, request.every_row)
     chunks: list[list[pa.Array]] = [[] for _ in names]
     numbers: list[int] = []
     stored, mixed = set[str](), set[str]()
-    while batch := [*islice(body, max(100, CELLS_AT_ONCE // len(names)))]:
+    while batch := [*islice(body, max(250, CELLS_AT_ONCE // len(names)))]:
         numbers += [number for number, _ in batch]
         check_size(len(numbers), _filled(header) - 1)
         by_column = zip(*(row for _, row in batch), strict=True)

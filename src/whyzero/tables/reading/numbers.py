@@ -53,10 +53,12 @@ def _parse(text: str, decimal: str) -> float:
     return float(re.sub(rf"[^\deE+\-{decimal}]", "", text).replace(",", "."))
 
 
-def _parse_all(cells: list[str], counts: Ints) -> dict[str, Floats]:
+def _parse_all(cells: list[str], counts: Ints) -> tuple[dict[str, Floats], str]:
     """A unit belongs to the whole column: a number with another one is no number of that column."""
     if len(cells) <= MOST_LABELS and all(re.fullmatch(r"(\d+-)?", cell) for cell in cells):
-        return {d: np.full(len(cells), np.nan) for d in PATTERNS}  # classes, such as 50- and 55-
+        return {
+            d: np.full(len(cells), np.nan) for d in PATTERNS
+        }, ""  # classes, such as 50- and 55-
     texts, units = zip(*map(_split_unit, cells), strict=True)
     readings = {d: np.array([_parse(text, d) for text in texts]) for d in PATTERNS}
     uses: Counter[str] = Counter()
@@ -71,7 +73,7 @@ def _parse_all(cells: list[str], counts: Ints) -> dict[str, Floats]:
         allowed.update([unit for unit, _ in uses.most_common() if CURRENCY.match(unit)][:1])
     fits = [unit in allowed or text == "0" for text, unit in zip(texts, units, strict=True)]
     divisor = 100 if usual == "%" else 1
-    return {d: np.where(fits, values / divisor, np.nan) for d, values in readings.items()}
+    return {d: np.where(fits, values / divisor, np.nan) for d, values in readings.items()}, usual
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class Readings:
 
     by_decimal: dict[str, Floats]
     empty: Flags
+    unit: str = ""
 
     def strays(self, decimal: str) -> Flags:
         return np.isnan(self.by_decimal[decimal]) & ~self.empty
@@ -118,7 +121,7 @@ def read_numbers(cells: pa.ChunkedArray) -> Readings:
     encoded = cells.combine_chunks().dictionary_encode()
     distinct, places = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     empty = np.array([cell.lower() in EMPTY_AMONG_NUMBERS for cell in distinct], dtype=bool)
-    readings = _parse_all(distinct, np.bincount(places))
+    readings, unit = _parse_all(distinct, np.bincount(places))
     return Readings(
-        {decimal: values[places] for decimal, values in readings.items()}, empty[places]
+        {decimal: values[places] for decimal, values in readings.items()}, empty[places], unit
     )

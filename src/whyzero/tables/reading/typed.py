@@ -2,14 +2,19 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from whyzero.errors import Refusal
 from whyzero.tables.reading.grid import Grid, StoredKind, column_names, tidy_cells
 from whyzero.tables.request import check_size
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 
@@ -75,6 +80,29 @@ def from_arrow(table: pa.Table) -> Grid:
         if is_index:
             grid.index.add(name)
     return grid
+
+
+def _as_arrow(column: Any) -> pa.Array:
+    """Cells of mixed types, as a spreadsheet leaves them, are read as they would be from text."""
+    try:
+        return pa.array(column, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        return pa.array(column.astype(object).map(str, na_action="ignore"), from_pandas=True)
+
+
+def from_frame(frame: "DataFrame") -> Grid:
+    check_size(len(frame), frame.shape[1] - 1)
+    names = column_names([str(name) for name in frame.columns])
+    table = frame.set_axis(names, axis=1)
+    table.index = table.index.set_names(
+        [None if name is None or str(name) in names else str(name) for name in table.index.names]
+    )
+    for name in [name for name, kind in table.dtypes.items() if kind == np.dtype(object)]:
+        table[name] = _as_arrow(table[name]).to_pandas().set_axis(table.index)
+    try:
+        return from_arrow(pa.Table.from_pandas(table, nthreads=1))
+    except pa.ArrowException as error:
+        raise Refusal(f"a column cannot be read ({' '.join(map(str, error.args))})") from None
 
 
 def read_parquet(path: Path) -> Grid:

@@ -129,7 +129,7 @@ def read_workbook(path: Path, request: Request) -> Grid:
                 f"only the hidden sheet {unseen[0]!r} has that target; "
                 "name it as the sheet to use it"
             )
-    grid = from_rows(_cells(book, path, names[0], request), request.target)
+    grid = from_rows(_cells(book, path, names[0], request), request)
     return (
         replace(grid, notes=[f"The sheet is {names[0]}.", *grid.notes]) if len(sheets) > 1 else grid
     )

@@ -1,0 +1,97 @@
+"""`model.json`: all that a prediction needs, as plain data."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from whyzero.errors import Refusal
+from whyzero.tables.reading.dates import Order
+from whyzero.tables.reading.spelling import Kind, Spelling
+
+FORMAT = 1
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False)
+
+
+class Effects(_Part):
+    l1: float
+    l2: float
+
+
+class Numbers(_Part):
+    """It adds its slope times its value. Dates are days since 1970, and durations hours."""
+
+    name: str
+    kind: Kind
+    slope: Effects
+    fill: float  # for an empty cell
+    lowest: float
+    highest: float
+    taken_as_empty: list[float]  # the wild values of the fitted rows
+    decimal: Literal[".", ","] | None
+    unit: str
+    order: Order | None
+    middle_year: int | None
+    short_is_minutes: bool
+
+    @property
+    def spelling(self) -> Spelling:
+        return Spelling(*(getattr(self, key) for key in Spelling._fields))
+
+    def is_used(self, penalty: str) -> bool:
+        return bool(getattr(self.slope, penalty))
+
+
+class Levels(_Part):
+    """It adds the effect of its level. An empty cell is the level ""."""
+
+    name: str
+    kind: Literal["category"]
+    effects: dict[str, Effects]
+    unseen: Effects
+
+    def is_used(self, penalty: str) -> bool:
+        return any(getattr(each, penalty) for each in self.effects.values())
+
+
+class _Version(BaseModel):
+    format: int
+
+
+class Model(_Part):
+    format: int
+    target: str
+    target_kind: Kind
+    loss: Literal["squared", "logistic"]  # Under the second, the sum is the log of the odds.
+    classes: tuple[str, str] | None  # the negative one, and the positive one
+    is_of_changes: bool  # whether it was fitted on a series' changes from row to row
+    encoding: str | None
+    delimiter: Annotated[str, Field(min_length=1, max_length=1)] | None
+    intercept: Effects
+    columns: Annotated[
+        list[Annotated[Numbers | Levels, Field(discriminator="kind")]], Field(min_length=1)
+    ]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.loss == "logistic" and not self.classes:
+            raise ValueError("a logistic model needs its classes")
+        return self
+
+    @classmethod
+    def parse(cls, text: str | bytes, name: object) -> Self:
+        try:
+            if (version := _Version.model_validate_json(text).format) != FORMAT:
+                raise Refusal(
+                    f"{name} has format {version}, and this whyzero reads format {FORMAT}. "
+                    "Upgrade whyzero, or fit the table again."
+                )
+            return cls.model_validate_json(text)
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "its text"
+            raise Refusal(
+                f"{name} is damaged ({place}: {first['msg']}). Fit the table again."
+            ) from None

@@ -59,8 +59,8 @@ def beside_glmnet(X, y, loss):
         fit_on(Sample.whole(design)).at(L1, np.array([curve.chosen]))
         return curve.errors.min()
 
-    rounds = 1 if X.size > 5e6 and loss == "logistic" else 3 if X.size > 1e4 else 20
-    [seconds], [error] = race(ours, rounds=rounds)
+    rounds, turns = (1, 1) if X.size > 5e6 else (2, 3) if X.size > 1e4 else (10, 3)
+    times = []
     with tempfile.TemporaryDirectory() as folder:
         for name, values in {"X": X.T, "y": y, "alphas": alphas}.items():
             values.tofile(Path(folder, name))
@@ -68,9 +68,12 @@ def beside_glmnet(X, y, loss):
         family = "binomial" if loss == "logistic" else "gaussian"
         words = ["Rscript", f"{folder}/peer.R", folder, family, str(rounds)]
         one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        theirs, their_error = map(float, subprocess.check_output(words, env=one_thread).split())
+        for _ in range(turns):  # so that a slow spell of the machine falls on both
+            [seconds], [error] = race(ours, rounds=rounds)
+            theirs, their_error = map(float, subprocess.check_output(words, env=one_thread).split())
+            times.append((seconds, theirs))
     assert abs(error / their_error - 1) < 0.01, (error, their_error)  # glmnet stops early.
-    return seconds, theirs
+    return np.min(times, axis=0)
 
 
 def validation():

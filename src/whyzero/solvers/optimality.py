@@ -218,7 +218,7 @@ def check(losses: Quadratic, ratio: float, work: Work, residuals: Floats) -> Non
 def _check_along(
     loss: _Losses, ratio: float, alphas: Floats, weights: Floats, products: Floats
 ) -> Floats:
-    residuals, scratch = np.empty(len(alphas)), np.empty((2, weights.shape[1]))
+    residuals, scratch = np.empty(len(alphas)), np.empty((2, max(loss.matrix.shape[1:])))
     for n in range(len(alphas)):
         residuals[n] = _judge(loss, 0, weights[n], products[n], ratio, alphas[n], math.inf, scratch)
     return residuals

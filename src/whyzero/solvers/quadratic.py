@@ -191,6 +191,14 @@ class Quadratic:
             setattr(part, name, getattr(self, name).take(rows, axis=0))
         return part
 
+    def on_terms(self, terms: Ints) -> Self:
+        """One regression, with every other coefficient held at 0."""
+        if len(terms) == self.dimension:
+            return self
+        matrix = self.matrix[0, terms]
+        matrix = matrix.take(terms, axis=1) if self.form == DENSE else matrix
+        return self.as_given(self.form, matrix, self.pull[0, terms], self.pull_terms[0, terms])
+
     def times(self, vectors: Floats, index: int = 0) -> Floats:
         """vectors @ H, for one loss."""
         matrix: Floats = self.matrix[index]

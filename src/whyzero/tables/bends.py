@@ -23,7 +23,7 @@ def bent_columns(
     has_groups, first_of_group = len(firsts) < len(design.groups), firsts[design.groups]
     for column in (column for column in design.columns if column.kind == "number" and column.terms):
         cells = design.matrix[:, column.terms[column.name]]
-        if column.name in times or np.nan_to_num(cells % 1).any():
+        if column.name in times or cells[0] % 1 > 0 or np.nan_to_num(cells % 1).any():
             continue
         if has_groups and np.array_equal(cells, cells[first_of_group], equal_nan=True):
             continue  # Its values would only stand for the groups.

@@ -9,9 +9,11 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers import L1, L2, Logistic, Quadratic, grid_path, l1_path, l2_path
+from whyzero.solvers.grids.path import GridPath
 from whyzero.solvers.kernels.products import DENSE, FACTOR
 from whyzero.solvers.logistic.loss import row_losses, wrong_chance
 from whyzero.solvers.logistic.newton import Separable
+from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Regression
 from whyzero.tables.forced import Forced
@@ -136,7 +138,7 @@ class SquaredFit(Fit):
         else:
             weights, pulls = grid_path(loss, penalty, alphas)
         if penalty == L1:
-            weights = settle_ties(loss, self.copies, alphas, weights, pulls, 0.0)
+            weights = settle_ties(loss, alphas, GridPath(weights, pulls))
         if len(self.design.forced):
             weights = self.forced.put_back(weights)
         return Fitted(weights, np.full(len(alphas), self.mean))
@@ -204,7 +206,7 @@ class LogisticFit(Fit):
         forced, weights = self.forced, found[:, self._free :].copy()
         if penalty == L1:
             pulls = pulls[:, self._free :] * (self._labels.rows / self._rows)
-            weights = settle_ties(forced.rest, self.copies, alphas, weights, pulls, 1e-9)
+            weights = settle_ties(forced.rest, alphas, GridPath(weights, pulls), TOLERANCE)
         if len(forced.terms):
             moved = forced.making_up_for(weights - found[:, self._free :])
             weights[:, forced.terms] = found[:, 1 : self._free] @ forced.axes.T + moved
@@ -213,7 +215,8 @@ class LogisticFit(Fit):
     def errors(self, fitted: Fitted, tested: Sample) -> Floats:
         margins = self.scores(fitted, tested.rows)
         margins *= 2 * self.design.target[tested.rows] - 1
-        return np.array([2 * row_losses(each).mean() for each in margins])
+        parts = np.array_split(margins, 1 + margins.size // CELLS_AT_ONCE)
+        return np.concatenate([2 * row_losses(each).mean(axis=1) for each in parts])
 
     def curvature(self, fitted: Fitted) -> Quadratic:
         chances = self.expected(self.scores(fitted, self.sample.rows)[0])

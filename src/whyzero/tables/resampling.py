@@ -26,7 +26,7 @@ def splits(
         has_ones, has_zeros = (np.bincount(members, labels[rows] == label) > 0 for label in (1, 0))
         turns = np.lexsort((turns, has_ones.astype(int) - has_zeros)).argsort()
     folds = (turns % count)[members]
-    return [(rows[folds != fold], rows[folds == fold]) for fold in range(count)]
+    return [(rows.compress(folds != fold), rows.compress(folds == fold)) for fold in range(count)]
 
 
 def count_groups(design: Design, rows: Ints) -> int:

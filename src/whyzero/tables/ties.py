@@ -6,10 +6,11 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.pipeline.seeding import stream
+from whyzero.solvers.grids.path import GridPath
 from whyzero.solvers.quadratic import Quadratic
 
 COPY_TOLERANCE = 1e-7
-TIE = 1e-9
+TIE, NEAR = 1e-9, 1e-6
 
 
 class Copies(NamedTuple):
@@ -62,19 +63,10 @@ def _shortest(hessian: Floats, sizes: Floats) -> Floats:
     )
 
 
-def settle_ties(
-    loss: Quadratic,
-    copies: Copies,
-    alphas: Floats,
-    weights: Floats,
-    correlations: Floats,
-    slack: float,
+def _settle(
+    loss: Quadratic, alphas: Floats, weights: Floats, correlations: Floats, slack: float
 ) -> Floats:
-    """Of all optima at each alpha, the shortest over distinct terms, shared evenly among copies.
-
-    Optima differ only on terms whose correlation is at ±α, and only where those are dependent, as
-    yes/no columns often are in a few rows. The correlations are good to `slack`.
-    """
+    copies = find_copies(loss)
     distinct = copies.leaders == np.arange(loss.dimension)
     tied = (np.abs(correlations) >= alphas[:, None] * (1 - TIE) - slack) & distinct
     counts = np.count_nonzero(weights, axis=1)
@@ -87,3 +79,19 @@ def settle_ties(
             weights[row] = 0
             weights[row, terms] = signs * _shortest(hessian, signs * pooled[terms])
     return share_evenly(weights, copies)
+
+
+def settle_ties(loss: Quadratic, alphas: Floats, path: GridPath, slack: float = 0.0) -> Floats:
+    """Of all optima at each alpha, the shortest over distinct terms, shared evenly among copies.
+
+    Optima differ only on terms whose pull is at ±α, and only where those are dependent, as yes/no
+    columns often are in a few rows. The pulls are good to `slack`.
+    """
+    weights, pulls = path
+    is_near = np.abs(pulls) >= alphas[:, None] - NEAR * loss.pull_terms.max()
+    near = np.flatnonzero(is_near.any(axis=0) | weights.any(axis=0))
+    if len(near) > 1:
+        weights[:, near] = _settle(
+            loss.on_terms(near), alphas, weights[:, near], pulls[:, near], slack
+        )
+    return weights

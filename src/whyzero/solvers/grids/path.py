@@ -21,7 +21,7 @@ from whyzero.solvers.quadratic import Quadratic
 
 LONGEST_STEP = 0.6  # the least ratio of one alpha to the last; more are put in between
 LEAST_RATIO = 0.01  # The path of L2 starts where that of this elastic net does.
-ALPHAS_AT_ONCE, CANDIDATES = 12, 300  # of a wide loss
+ALPHAS_AT_ONCE, CANDIDATES = 17, 200  # of a wide loss
 ROOM_BEYOND_THE_RANK = 32
 
 
@@ -77,17 +77,55 @@ def _stops(top: float, wanted: Floats) -> Floats:
     ends = [top, *np.unique(wanted[(wanted > 0) & (wanted < top)])[::-1].tolist()]
     stops = [top]
     for high, low in pairwise(ends):
-        count = math.ceil(math.log(low / high) / math.log(LONGEST_STEP))
-        stops += [high * (low / high) ** (step / count) for step in range(1, count)] + [low]
+        if low < LONGEST_STEP * high:
+            count = math.ceil(math.log(low / high) / math.log(LONGEST_STEP))
+            stops += np.geomspace(high, low, count + 1)[1:-1].tolist()
+        stops.append(low)
     return np.array(stops)
 
 
-def _candidates(problem: Problem, in_use: Flags, urgency: Floats, count: int) -> Ints:
-    needed = in_use | problem.is_free
-    count += int(needed.sum())
-    if count >= len(needed):
-        return np.arange(len(needed))
-    return np.sort(np.argpartition(-np.where(needed, np.inf, urgency), count)[:count])
+def _candidates(needed: Flags, shares: Floats) -> Ints:
+    """With those whose pull, as a share of the last alphas, is highest or rising fastest."""
+    urgency = shares[-1] + 3 * (shares[-1] - shares[0]).clip(0)
+    count = min(CANDIDATES + int(needed.sum()), len(needed))
+    return np.sort(np.argpartition(-np.where(needed, np.inf, urgency), count - 1)[:count])
+
+
+def _solve_stretch(
+    problem: Problem, penalty: Blend, alphas: Floats, path: GridPath, done: int, terms: Ints
+) -> tuple[int, Flags]:
+    """Fill the rows from `done` on, using only these terms.
+
+    Returns how many rows now hold, and if that is not all, the terms that the others want.
+    """
+    (weights, pulls), ratio, since = path, penalty.l1_ratio, max(done - 2, 0)
+    found = weights[since:].take(terms, axis=1)
+    _fill(problem.only(terms), penalty, alphas[since:], found, done - since)
+    weights[done:, terms] = found[done - since :]
+    pulls[done:], residuals = problem.judge(ratio, alphas[done:], weights[done:])
+    for row in (done + np.flatnonzero(residuals > TOLERANCE)).tolist():
+        if np.delete(np.abs(pulls[row]), terms).max(initial=0) > ratio * alphas[row]:
+            soon = slice(row, row + 2)
+            are_due = np.abs(pulls[soon]) > ratio * alphas[soon, None]
+            wanted = are_due.any(axis=0) | weights[row:].any(axis=0)
+            weights[row:] = 0
+            return row, wanted
+        weights[row] = problem.surely(penalty, alphas[row], weights[row - 1])
+        pulls[row] = problem.judge(ratio, alphas[[row]], weights[[row]])[0]
+    return len(alphas), problem.is_free
+
+
+def _screen(problem: Problem, penalty: Blend, alphas: Floats, path: GridPath) -> None:
+    """A stretch that ends early makes the next one shorter."""
+    done, length, wanted = 1, ALPHAS_AT_ONCE, problem.is_free
+    while done < len(alphas):
+        last, end = slice(max(done - 2, 0), done), done + length
+        needed = path.weights[last].any(axis=0) | wanted | problem.is_free
+        terms = _candidates(needed, np.abs(path.pulls[last]) / alphas[last, None])
+        so_far = GridPath(path.weights[:end], path.pulls[:end])
+        reached, more = _solve_stretch(problem, penalty, alphas[:end], so_far, done, terms)
+        wanted = more | wanted if reached == done else more
+        done, length = reached, min(2 * (reached - done) + 4, ALPHAS_AT_ONCE)
 
 
 def _follow(problem: Problem, penalty: Blend, wanted: Floats) -> GridPath:
@@ -96,34 +134,16 @@ def _follow(problem: Problem, penalty: Blend, wanted: Floats) -> GridPath:
     # Under L2 the origin is only a start, and no optimum.
     top = top if ratio >= LEAST_RATIO or not top else max(top, 2 * wanted.max())
     alphas, size = _stops(top, wanted), len(origin)
-    weights, pulls = np.zeros((2, len(alphas), size))
-    weights[0], pulls[0] = origin, pull
-    is_wide = size > 2 * problem.rank + CANDIDATES and ratio > 0
-    done, missed, more = 1, np.zeros(size), CANDIDATES if is_wide else size
-    while done < len(alphas):
-        end, since = min(done + ALPHAS_AT_ONCE, len(alphas)) if is_wide else None, max(done - 2, 0)
-        # Each pull as a share of alpha, and where that is heading.
-        shares = np.abs(pulls[since:done]) / alphas[since:done, None]
-        urgency = np.maximum(shares[-1] + 3 * (shares[-1] - shares[0]).clip(0), missed)
-        terms = _candidates(problem, np.asarray(weights[since:done].any(axis=0)), urgency, more)
-        found = np.ascontiguousarray(weights[since:end, terms])
-        _fill(problem.only(terms), penalty, alphas[since:end], found, done - since)
-        weights[done:end, terms] = found[done - since :]
-        pulls[done:end], residuals = problem.judge(ratio, alphas[done:end], weights[done:end])
-        failed, done = done + np.flatnonzero(residuals > TOLERANCE), end or len(alphas)
-        for row in failed.tolist():
-            missed = (np.abs(pulls[row:end]) / alphas[row:end, None]).max(axis=0)
-            outside = np.delete(np.abs(pulls[row]), terms)
-            if outside.max(initial=0) > ratio * alphas[row]:
-                weights[row:end], done, more = 0, row, more + CANDIDATES // 4
-                break
-            weights[row] = problem.surely(penalty, alphas[row], weights[row - 1])
-            pulls[row] = problem.judge(ratio, alphas[[row]], weights[[row]])[0]
+    path = GridPath(*np.zeros((2, len(alphas), size)))
+    path.weights[0], path.pulls[0] = origin, pull
+    if size > 2 * problem.rank + CANDIDATES and ratio > 0:
+        _screen(problem, penalty, alphas, path)
+    elif len(alphas) > 1:
+        _solve_stretch(problem, penalty, alphas, path, 1, np.arange(size))
     rows = np.minimum(np.searchsorted(-alphas, -wanted), len(alphas) - 1)
-    path = GridPath(weights[rows], pulls[rows])
+    path = GridPath(path.weights[rows], path.pulls[rows])
     for row in np.flatnonzero(wanted == 0).tolist():
-        path.weights[row] = problem.surely(penalty, 0.0, origin)
-        path.pulls[row] = 0
+        path.weights[row], path.pulls[row] = problem.surely(penalty, 0.0, origin), 0
     return path
 
 

@@ -14,6 +14,7 @@ from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
 NOTHING = np.empty(0)
+CLEARLY = 1e-12  # beside the terms of a gradient, far more than their rounding
 
 
 class Problem(Protocol):
@@ -52,14 +53,11 @@ class Squares(NamedTuple):
         return int(self.loss.matrix.shape[2])
 
     def only(self, terms: Ints) -> "Squares":
-        loss, matrix = self.loss, self.loss.matrix[0]
-        if loss.form == DENSE and len(terms) == loss.dimension:
-            return self
-        rows = matrix[terms]
-        hessian = rows[:, terms] if loss.form == DENSE else rows @ rows.T
-        return Squares(
-            Quadratic.as_given(DENSE, hessian, loss.pull[0, terms], loss.pull_terms[0, terms])
-        )
+        loss = self.loss.on_terms(terms)
+        if loss.form != DENSE:
+            hessian = loss.matrix[0] @ loss.matrix[0].T
+            loss = Quadratic.as_given(DENSE, hessian, loss.pull[0], loss.pull_terms[0])
+        return Squares(loss)
 
     def origin(self, penalty: Blend) -> tuple[Floats, Floats]:
         return np.zeros(self.loss.dimension), self.loss.pull[0]
@@ -70,9 +68,18 @@ class Squares(NamedTuple):
         return smooth, loss.matrix[0][np.ix_(active, active)]
 
     def judge(self, ratio: float, alphas: Floats, weights: Floats) -> tuple[Floats, Floats]:
-        products = self.loss.times(weights)
-        residuals = path_residuals(self.loss, ratio, alphas, weights, products)
-        return np.subtract(self.loss.pull, products, out=products), residuals
+        loss, pulls = self.loss, self.loss.times(weights)
+        np.subtract(loss.pull, pulls, out=pulls)
+        rest = np.arange(loss.dimension)
+        if (
+            loss.dimension > 2 * self.rank
+        ):  # A zero whose pull is clearly under αρ breaches nothing.
+            sizes = np.abs(weights).sum(axis=1) + loss.pull_terms.max()
+            is_safe = np.abs(pulls) < (ratio * alphas - CLEARLY * sizes)[:, None]
+            rest = np.flatnonzero(~is_safe.all(axis=0) | weights.any(axis=0))
+            loss = loss.on_terms(rest)
+        products = loss.pull - pulls.take(rest, axis=1)
+        return pulls, path_residuals(loss, ratio, alphas, weights.take(rest, axis=1), products)
 
     def surely(self, penalty: Blend, alpha: float, start: Floats) -> Floats:
         return solve(self.loss, penalty, alpha=alpha).weights
@@ -96,7 +103,7 @@ class Labels(NamedTuple):
         weights, free = np.zeros(self.loss.dimension), np.flatnonzero(self.is_free)
         if len(free):
             weights[free] = self.only(free).surely(penalty, 0.0, weights[free])
-        return weights, self.loss.pulls(weights[None])[0][0]
+        return weights, self.loss.pull(weights)
 
     def near(self, weights: Floats, active: Ints) -> tuple[Smooth, Floats]:
         curvatures, scaled = self.loss.curvatures(weights), self.loss.columns[active]

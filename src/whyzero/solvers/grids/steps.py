@@ -114,19 +114,22 @@ def _settle(
     kink: float,
     ridge: float,
     stretch: float,
+    are_known: bool,
     work: _Scratch,
 ) -> tuple[int, int, bool, float]:
     """Returns A's size, the steps taken or −1, whether A changed, and the new `stretch`.
 
-    That is how much longer the steps have to be than the factor says.
+    That is how much longer the steps have to be than the factor says. `are_known` is of the pulls.
     """
     is_exact = not loss.is_logistic and ridge == 0
     known, calm, changed, worst, before = 0, 0, False, math.inf, math.inf
-    for steps in range(MOST_STEPS):
+    # At full rank, each exchange of one coefficient for another takes a step.
+    for steps in range(MOST_STEPS + len(held.active) * is_exact):
         # A look at every coefficient costs more, so it is taken early and when the end is near.
         of_all = not loss.is_logistic or steps == 0 or calm == 2 or worst * worst < 3 * before
         active = held.active[:count]
-        find_pulls(loss, active, held.weights, of_all, work.pulls, work.slack, work.spare)
+        if steps or not are_known:
+            find_pulls(loss, active, held.weights, of_all, work.pulls, work.slack, work.spare)
         before = worst
         worst, largest = _measure(held, count, kink, ridge, work)
         if not worst < math.inf:
@@ -209,11 +212,15 @@ def advance(
         is_exact = not loss.is_logistic and ratio == 1
         _guess(held, count, logs, found, n, 1 if is_exact else min(points, n))
         kink, ridge = alphas[n] * ratio, alphas[n] * (1 - ratio)
-        count, steps, changed, stretch = _settle(loss, held, count, kink, ridge, stretch, work)
+        count, steps, changed, stretch = _settle(
+            loss, held, count, kink, ridge, stretch, is_exact and n > first, work
+        )
         if steps < 0:
             return n
         _write(held, count, found[n])
-        points = 2 if changed else min(points + 1, MOST_POINTS)
+        points = (
+            3 if changed and loss.is_logistic else 2 if changed else min(points + 1, MOST_POINTS)
+        )
         fewest = min(fewest, max(steps, 3))
         wasted += max(steps - fewest, 0)
         if wasted > patience:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.solvers.quadratic import regression_arrays
 
-CELLS_AT_ONCE = 250_000
+CELLS_AT_ONCE = 3_000_000
 
 
 def wrong_chance(margins: Floats) -> Floats:
@@ -77,27 +77,37 @@ class Logistic:
         least = wrong_chance(np.abs(weights @ self.columns))
         return least * (1 - least) / self.rows
 
-    def pulls(self, weights: Floats) -> tuple[Floats, Floats]:
-        """For each row of weights, the downhill gradient and the sizes of its terms, added up."""
-        pulls, terms = np.zeros((2, *weights.shape))
-        used, step = np.flatnonzero(weights.any(axis=0)), max(CELLS_AT_ONCE // len(weights), 1)
-        step = min(step, max(CELLS_AT_ONCE // self.dimension, 256))
-        for start in range(0, self.rows, step):
-            part = self.columns[:, start : start + step]
-            wrong = wrong_chance(weights[:, used] @ part[used]) / self.rows
-            pulls += wrong @ part.T
-            terms += wrong @ np.abs(part).T
-        return pulls, terms
+    def _wrong_chances(self, weights: Floats) -> Floats:
+        """For each row of weights, each row's share of the pull."""
+        used = np.flatnonzero(weights.any(axis=0))
+        if 2 * len(used) < self.dimension:
+            return wrong_chance(weights[:, used] @ self.columns[used]) / self.rows
+        return wrong_chance(weights @ self.columns) / self.rows
+
+    def pull(self, weights: Floats) -> Floats:
+        """The downhill gradient."""
+        return np.asarray(self.columns @ self._wrong_chances(weights[None])[0])
 
     def judge(self, ratio: float, alphas: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """The pulls, and each answer's largest breach beside the terms of its own condition."""
-        pulls, terms = self.pulls(weights)
-        strengths = np.outer(alphas, ~self.is_free)
-        pushed = strengths * (ratio * np.sign(weights) + (1 - ratio) * weights)
-        breaches = np.abs(pulls - pushed) - ratio * strengths * (weights == 0)
-        with np.errstate(all="ignore"):
-            shares = np.where(breaches <= 0, 0.0, breaches / (terms + np.abs(pushed)))
-        return pulls, np.nan_to_num(shares.max(axis=1), nan=np.inf)
+        pulls, residuals = np.empty(weights.shape), np.empty(len(alphas))
+        for start in range(0, len(alphas), step := max(CELLS_AT_ONCE // self.rows, 1)):
+            part = slice(start, start + step)
+            wrong = self._wrong_chances(weights[part])
+            np.matmul(wrong, self.columns.T, out=pulls[part])
+            # A zero whose pull is under αρ breaches nothing.
+            is_safe = (np.abs(pulls[part]) <= ratio * alphas[part, None]) & (weights[part] == 0)
+            rest = np.flatnonzero(~is_safe.all(axis=0) | self.is_free)
+            own, strengths = weights[part, rest], np.outer(alphas[part], ~self.is_free[rest])
+            pushed = strengths * (ratio * np.sign(own) + (1 - ratio) * own)
+            breaches = np.abs(pulls[part, rest] - pushed) - ratio * strengths * (own == 0)
+            sizes = self.columns[rest]
+            terms = wrong @ np.abs(sizes, out=sizes).T + np.abs(pushed)
+            with np.errstate(all="ignore"):
+                residuals[part] = np.where(breaches <= 0, 0, breaches / terms).max(
+                    axis=1, initial=0
+                )
+        return pulls, np.where(np.isnan(residuals), np.inf, residuals)
 
     def __repr__(self) -> str:
         return f"<Logistic: {self.rows} rows of dimension {self.dimension}>"

@@ -39,7 +39,7 @@ class _StrayQuote(Refusal):
 def _encoding(path: Path, letters: str) -> str:
     """Among those that can spell these letters."""
     # Only the lines with accents or other scripts are evidence; rows of digits swamp a detector.
-    with path.open("rb") as file:
+    with path.open("rb", buffering=1 << 20) as file:
         telling = file.read(4096)
         if b"\0" not in telling:  # With NULs it is UTF-16 or UTF-32, which has no lines of bytes.
             file.seek(0)

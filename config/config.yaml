@@ -3,7 +3,7 @@
 
 seed: 1
 # What `snakemake` builds and the report shows.
-studies: [plane, claims, shapes, dimensions, recovery, tables]
+studies: [plane, claims, shapes, dimensions, recovery, selection, networks, tables]
 # The most samples that one job handles. It never changes a result.
 shard_mb: 256
 
@@ -62,6 +62,22 @@ recovery:
   trials: 10 # in each cell
   transition_ratios: [0.25, 0.5, 0.75] # the m/d at which the half-success point is fitted
   transition_trials: 3000 # for each of those
+
+# The lasso's true and false features under noise, whose deviation is noise × √rows.
+selection:
+  alphas: [2, 1.5, 1, 0.7, 0.5, 0.35, 0.25, 0.15, 0.1, 0.05]
+  table_trials: 8 # of each design's trials, the first that the table command also analyses
+  designs:
+    - {name: square, dimension: 500, rows: 500, non_zeros: 100, noise: 0.25, trials: 60}
+    - {name: wide, dimension: 500, rows: 250, non_zeros: 50, noise: 0.25, trials: 60}
+
+# Small ReLU networks, trained with no penalty, with proximal L1 and with weight decay.
+networks:
+  units: 50
+  rows: 40
+  runs: 10 # each has its own points and its own start
+  steps: 200000
+  alphas: [0.1, 0.02, 0.005]
 
 # Which features L1 drops from a table. docs/tables.md has the options of a file.
 tables:

@@ -13,3 +13,8 @@ recovery:
   resolution: 5
   trials: 4
   transition_trials: 200
+selection:
+  alphas: [1, 0.5, 0.25, 0.1]
+  table_trials: 3
+  designs: [{name: square, dimension: 100, rows: 100, non_zeros: 20, trials: 20}]
+networks: {units: 20, rows: 20, runs: 3, steps: 50000, alphas: [0.1, 0.02]}

@@ -14,6 +14,13 @@ from whyzero.studies.plane.theory import plane_l1_rate
 
 # Plausible slips: a flipped sign, a dropped factor, a formula used beyond its range.
 WRONG = {
+    "model-under-penalty": [
+        {"order": 1},
+        {"order": 3},
+        {"true_limit": lambda pull_at_zero, model_pull: model_pull},
+    ],
+    "product-is-l1": [{"least_cost": lambda w: w**2 / 2}, {"least_cost": lambda w: 2 * abs(w)}],
+    "irrepresentable": [{"mimicry": lambda across, within, signs: across @ signs}],
     "elastic-cone": [{"slope": lambda ratio, budget: ratio}],
     "near-zero-law": [{"exponent": lambda p: p / 2}],
     "hard-threshold": [

@@ -59,3 +59,15 @@ near_zeros: On logarithmic axes, the share of optima with a coefficient under a 
 three_thresholds: One weight's optimum against its centre, for hard, half and soft thresholding.
 twin_features: The coefficients of two nearly equal features and a weak one against a small change in the
   data, under L1, L2 and the elastic net.
+model_under_penalty: The number of features that L1 keeps against alpha, for a logistic loss, its quadratic
+  model and that model's diagonal.
+false_discoveries: The share of non-zeros that are false against the share of true features found, along the
+  lasso's path, over a shaded region that no signal can reach.
+noisy_shares: The share of zeros, of true features found and of false non-zeros, and the squared error, against
+  alpha. Simulated points lie beside predicted lines.
+network_curves: Noisy points and the curve that a network fits to them, with its kinks marked, under no
+  penalty, proximal L1 and weight decay.
+network_sizes: The size of each unit against the step, on logarithmic axes, under no penalty, proximal L1 and
+  weight decay.
+network_counts: The numbers of exact zeros, live units and distinct kinks against alpha, for each way of training.
+network_optimum: How far the objective under weight decay lies above the lasso's, against the step, for each run.

@@ -1,12 +1,17 @@
 """What the theory chapters say of the claims' evidence and of the worked examples."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
+
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.settings import Settings
 from whyzero.pipeline.table import Table, read_table
+
+SHOWN_ALPHA, CLOSE = 0.05, 0.5  # for the logistic loss; the second is in features
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,19 @@ class Adam:
 
 
 @dataclass(frozen=True)
+class LogisticModels:
+    """The mean number of features that L1 keeps, at one alpha."""
+
+    setting: SimpleNamespace
+    true: float
+    model: float
+    diagonal: float
+    model_fails: bool
+    diagonal_fails: bool
+    holds_up_to: float  # the largest alpha up to which the model is close; NaN if at none
+
+
+@dataclass(frozen=True)
 class ClaimsFacts:
     claims: dict[str, ClaimFacts]
     observation: float
@@ -51,11 +69,27 @@ class ClaimsFacts:
     unequal_uncorrelated: float  # its rate with no correlation
     adam: Adam
     largest_flow_ratio: float
+    logistic: list[LogisticModels]  # for independent features, and for correlated ones
 
 
 def _errors(rows: Table) -> Errors:
     least = by_penalty(lambda name: float(rows.where(penalty=name).test_error.min()))
     return Errors(rows.first(), least, least.l1 < least.l2)
+
+
+def _logistic(rows: Table) -> LogisticModels:
+    true, model, diagonal = (rows.where(loss=name) for name in ("true", "model", "diagonal"))
+    [shown] = np.flatnonzero(true.alpha == SHOWN_ALPHA)
+    is_close = np.logical_and.accumulate(np.abs(model.non_zeros - true.non_zeros) <= CLOSE)
+    return LogisticModels(
+        setting=true.first(alpha=SHOWN_ALPHA),
+        true=true.non_zeros[shown],
+        model=model.non_zeros[shown],
+        diagonal=diagonal.non_zeros[shown],
+        model_fails=bool(abs(model.non_zeros - true.non_zeros)[shown] > CLOSE),
+        diagonal_fails=bool(abs(diagonal.non_zeros - true.non_zeros)[shown] > CLOSE),
+        holds_up_to=true.alpha[is_close].max() if is_close.any() else math.nan,
+    )
 
 
 def _adam(runs: Table) -> Adam:
@@ -103,4 +137,5 @@ def facts(settings: Settings, results: Path) -> ClaimsFacts:
         unequal_uncorrelated=both.predicted[abs(both.value).argmin()],
         adam=_adam(table("adam_runs")),
         largest_flow_ratio=table("early_stopping").ratio.max(),
+        logistic=[*map(_logistic, table("model_under_penalty").groups("correlation").values())],
     )

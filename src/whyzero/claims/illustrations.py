@@ -7,6 +7,7 @@ import numpy as np
 from whyzero.arrays import Floats
 from whyzero.claims.descent import adam, iterate, shrink
 from whyzero.claims.instances import Problem, simulated_any_zero
+from whyzero.claims.logistic_sparsity import model_under_penalty
 from whyzero.pipeline.files import Row, Sheet
 from whyzero.pipeline.seeding import stream
 from whyzero.scenarios.cones import unequal_scales_rate, zero_probability
@@ -217,5 +218,9 @@ def all_tables(seed: int) -> dict[str, Sheet]:
         adam_runs,
     )
     tables = {table.__name__: table() for table in fixed}
-    tables |= {"generalisation": generalisation(seed), "scales": scales(seed)}
+    tables |= {
+        "generalisation": generalisation(seed),
+        "scales": scales(seed),
+        "model_under_penalty": model_under_penalty(seed),
+    }
     return {name: Sheet(rows, digits=6) for name, rows in tables.items()}

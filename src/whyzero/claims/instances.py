@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Floats
-from whyzero.solvers import L1, Penalty, Quadratic, solve
+from whyzero.arrays import Flags, Floats
+from whyzero.solvers import L1, L2, Logistic, Penalty, Quadratic, solve
 
 CURVATURES = (0.2, 5.0)
 
@@ -61,6 +61,13 @@ def simulated_any_zero(
     """The share of L1 optima with a zero."""
     optima = simulated_optima(rng, trials, hessian, L1, budget, half_width)
     return float((optima == 0.0).any(axis=1).mean())
+
+
+def logistic_model(features: Floats, labels: Flags) -> Problem:
+    """The logistic loss's quadratic model at its minimum."""
+    loss = Logistic(features, labels)
+    centre = solve(loss, L2, alpha=0).weights
+    return Problem(features.T * loss.curvatures(centre) @ features, centre, 0)
 
 
 def logistic_loss(features: Floats, labels: Floats, w: Floats) -> float:

@@ -6,7 +6,14 @@ from whyzero.pipeline.functions import Function
 from whyzero.pipeline.settings import Settings
 
 BY_MODULE = {
-    "penalties": ["unit_balls", "shrinkage", "thresholding", "priors", "generalisation"],
+    "penalties": [
+        "unit_balls",
+        "shrinkage",
+        "thresholding",
+        "priors",
+        "generalisation",
+        "model_under_penalty",
+    ],
     "mechanism": ["cones", "scales", "one_weight", "early_stopping", "adam_runs"],
 }
 EXAMPLES = [name for names in BY_MODULE.values() for name in names]

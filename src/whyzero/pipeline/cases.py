@@ -42,6 +42,7 @@ class Case(Generic[S]):
     measure: Measure[S]
     trials: int
     first_block: int = 0
+    work_mb: float = 0  # for a slow measure: the samples that would take as long as one trial
 
     @property
     def key(self) -> str:
@@ -50,6 +51,11 @@ class Case(Generic[S]):
     @property
     def megabytes(self) -> float:
         return self.trials * self.source.bytes_per_trial / MEGABYTE
+
+    @property
+    def load(self) -> float:
+        """What it counts for in a shard, in megabytes."""
+        return self.megabytes + self.trials * self.work_mb
 
     def blocks(self) -> Iterator[tuple[int, int]]:
         """Each block's number and its count of trials."""
@@ -60,7 +66,8 @@ class Case(Generic[S]):
     def shard_trials(self, shard_mb: float) -> int:
         """The trials in a full shard: whole blocks, and at least one."""
         size = block_trials(self.source.bytes_per_trial)
-        return size * max(1, int(shard_mb * MEGABYTE // (size * self.source.bytes_per_trial)))
+        trial = self.source.bytes_per_trial + self.work_mb * MEGABYTE
+        return size * max(1, int(shard_mb * MEGABYTE // (size * trial)))
 
 
 # Cases by the name of what they belong to, which starts with the study's. No two share a shard.
@@ -83,7 +90,7 @@ def cut(cases: Iterable[Case[Source]], shard_mb: float) -> list[Shard]:
             part = replace(case, trials=min(size, case.trials - start), first_block=start // block)
             if part.trials == size:
                 full.append((part,))
-            elif shared and sum(other.megabytes for other in (*shared[-1], part)) <= shard_mb:
+            elif shared and sum(other.load for other in (*shared[-1], part)) <= shard_mb:
                 shared[-1] += (part,)
             else:
                 shared.append((part,))

@@ -58,7 +58,9 @@ class Shards(dict[str, Shard]):
     def minutes(self, name: str) -> int:
         """Several times what the slowest study needs, and time to compile the solvers."""
         size = max(case.source.dimension for case in self[name])
-        return math.ceil(5 + self._megabytes(name) / 200 * (1 + min(size, 3000) / 200))
+        return math.ceil(
+            5 + sum(case.load for case in self[name]) / 200 * (1 + min(size, 3000) / 200)
+        )
 
     def _megabytes(self, name: str) -> float:
         return sum(case.megabytes for case in self[name])

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from whyzero.arrays import Floats, Ints
 
-# Whole numbers add up to the same total in any order, so shards never change a result.
+# Whole numbers add up to the same total in any order, so shards never change a result. An entry
+# that only one trial writes may hold any numbers.
 Tally = dict[str, NDArray[Any]]
 
 BEYOND_CHANCE = 1e-5  # a tail's probability; with 100 scenarios, one run in 500 has so long a miss
@@ -63,6 +64,31 @@ def is_beyond_chance(count: int, trials: int, chance: float, slack: float = 0.0)
 def rate_columns(zeros: int, trials: int) -> dict[str, object]:
     low, high = wilson(zeros / trials, trials)
     return {"trials": trials, "zeros": zeros, "rate": zeros / trials, "low": low, "high": high}
+
+
+def _t95(trials: int) -> float:
+    from scipy.special import stdtrit  # Too slow to load for a job that only counts.
+
+    return float(stdtrit(trials - 1, 0.975))
+
+
+def mean_and_interval(values: Floats) -> tuple[float, float, float]:
+    """Student's, from one value for each trial. One trial gives none."""
+    mean, trials = math.fsum(values) / len(values), len(values)
+    half = _t95(trials) * values.std(ddof=1) / math.sqrt(trials) if trials > 1 else math.nan
+    return mean, mean - half, mean + half
+
+
+def share_of_totals(parts: Floats, wholes: Floats) -> tuple[float, float, float]:
+    """The parts of all trials over their wholes, with an interval as in `mean_share`."""
+    trials, total = len(parts), wholes.sum()
+    share = parts.sum() / total if total else math.nan
+    if trials < 2 or not total:
+        return share, math.nan, math.nan
+    variance = np.sum((parts - share * wholes) ** 2) * trials / (trials - 1) / total**2
+    # No spread between a few trials does not make their coefficients more than independent.
+    size = share * (1 - share) / variance if variance > 0 else total
+    return share, *wilson(share, size * (Z95 / _t95(trials)) ** 2)
 
 
 def mean_share(histogram: Ints) -> tuple[float, float, float]:

@@ -172,6 +172,17 @@ class Quadratic:
         return loss
 
     @classmethod
+    def of_unit_columns(cls, X: Floats, y: Floats) -> Self:
+        """A regression whose columns are of about unit size, neither copied nor checked."""
+        rows, size = X.shape
+        pull, terms = y @ X / rows, np.full(size, math.sqrt(y @ y / rows))
+        if rows >= size:
+            return cls.as_given(DENSE, X.T @ X / rows, pull, terms)
+        loss = cls.as_given(FACTOR, np.divide(X.T, math.sqrt(rows), order="C"), pull, terms)
+        loss.regression = Regression(X, y, rows)
+        return loss
+
+    @classmethod
     def as_given(cls, form: int, matrix: Floats, pull: Floats, terms: Floats) -> Self:
         """One loss from its attributes, neither copied nor checked. It counts as singular."""
         loss = cls.__new__(cls)

@@ -10,12 +10,11 @@ import numpy as np
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers import L1, L2, Logistic, Quadratic, grid_path, l1_path, l2_path
 from whyzero.solvers.grids.path import GridPath
-from whyzero.solvers.kernels.products import DENSE, FACTOR
+from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.logistic.loss import row_losses, wrong_chance
 from whyzero.solvers.logistic.newton import Separable
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.penalty import Blend
-from whyzero.solvers.quadratic import Regression
 from whyzero.tables.forced import Forced
 from whyzero.tables.moments import Sample
 from whyzero.tables.scaling import learn, pool
@@ -33,17 +32,6 @@ class Fitted(NamedTuple):
 
     weights: Floats
     intercepts: Floats
-
-
-def _least_squares(block: Floats, response: Floats) -> Quadratic:
-    """Of standardised terms. Unlike a user's own loss, it needs no checking."""
-    rows, size = block.shape
-    pull, terms = response @ block / rows, np.full(size, response.std())
-    if rows >= size:
-        return Quadratic.as_given(DENSE, block.T @ block / rows, pull, terms)
-    loss = Quadratic.as_given(FACTOR, np.divide(block.T, math.sqrt(rows), order="C"), pull, terms)
-    loss.regression = Regression(block, response, rows)
-    return loss
 
 
 class Fit(ABC):
@@ -65,7 +53,7 @@ class Fit(ABC):
                 self.loss = Quadratic.as_given(DENSE, hessian, pull, np.full(len(pull), size))
                 return
         self.scaling, block = learn(self.design, sample.rows)
-        self.loss = _least_squares(block, (target - self.mean) * (np.ptp(target) > 0))
+        self.loss = Quadratic.of_unit_columns(block, (target - self.mean) * (np.ptp(target) > 0))
         self._take_rows(block, target)
 
     def _take_rows(self, block: Floats, target: Floats) -> None:  # noqa: B027
@@ -223,7 +211,7 @@ class LogisticFit(Fit):
         block = (self._labels.columns[:, : self._rows] * np.sqrt(chances * (1 - chances))).T
         free, block = block[:, : self._free], block[:, self._free :]
         block -= free @ np.linalg.lstsq(free, block)[0]
-        return _least_squares(block, np.zeros(self._rows))
+        return Quadratic.of_unit_columns(block, np.zeros(self._rows))
 
     def expected(self, scores: Floats) -> Floats:
         return wrong_chance(-scores)

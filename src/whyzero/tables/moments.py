@@ -44,8 +44,7 @@ class Extension:
         """Each mean less its shift."""
         counts = np.full(self.size, moments[-1, -1])
         counts[self.gappy] -= moments[-1, self.size : -1]
-        offsets: Floats = moments[-1, : self.size] / np.maximum(counts, 1)
-        return offsets
+        return np.asarray(moments[-1, : self.size] / np.maximum(counts, 1), np.float64)
 
     def centred(self, moments: Floats, of_the_fit: Floats, scaling: Scaling) -> Floats:
         """The mean products of the terms and the target, as that fit fills, centres and pools."""

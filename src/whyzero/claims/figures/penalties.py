@@ -6,12 +6,14 @@ from matplotlib.figure import Figure
 from whyzero.pipeline.table import Table
 from whyzero.plotting.plane import draw_contours, hessian_of
 from whyzero.plotting.style import (
+    BLUE,
     COLOUR,
     GREEN,
     GREY,
     INK,
     PALE,
     PINK,
+    RED,
     legend_below,
     panels,
     plain_log,
@@ -138,4 +140,36 @@ def generalisation(generalisation: Table) -> Figure:
         plain_log(axes.xaxis)
     both[0].set(ylabel="mean squared error", ylim=(0, None))
     legend_below(figure, 2)
+    return figure
+
+
+def model_under_penalty(model_under_penalty: Table) -> Figure:
+    figure, both = panels(height=3.1, sharey=True)
+    looks = {
+        "true": ("the logistic loss", BLUE, "o-"),
+        "model": ("its quadratic model", RED, "s--"),
+        "diagonal": ("that model's diagonal", GREY, "^:"),
+    }
+    for axes, (correlation, table) in zip(
+        both, model_under_penalty.groups("correlation").items(), strict=True
+    ):
+        for loss, (label, colour, line) in looks.items():
+            rows = table.where(loss=loss)
+            errors = [rows.non_zeros - rows.low, rows.high - rows.non_zeros]
+            axes.errorbar(
+                rows.alpha,
+                rows.non_zeros,
+                errors,
+                fmt=line,
+                color=colour,
+                label=label,
+                clip_on=False,
+            )
+        title = (
+            f"Neighbours correlate by {correlation:g}" if correlation else "Independent features"
+        )
+        axes.set(xscale="log", xlabel="α", title=title, ylim=(0, table.features[0]))
+        plain_log(axes.xaxis)
+    both[0].set_ylabel("features that L1 keeps")
+    legend_below(figure)
     return figure

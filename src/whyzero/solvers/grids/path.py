@@ -109,7 +109,7 @@ def _solve_stretch(
             are_due = np.abs(pulls[soon]) > ratio * alphas[soon, None]
             wanted = are_due.any(axis=0) | weights[row:].any(axis=0)
             weights[row:] = 0
-            return row, wanted
+            return row, np.asarray(wanted)
         weights[row] = problem.surely(penalty, alphas[row], weights[row - 1])
         pulls[row] = problem.judge(ratio, alphas[[row]], weights[[row]])[0]
     return len(alphas), problem.is_free

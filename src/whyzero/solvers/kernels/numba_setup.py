@@ -19,14 +19,15 @@ OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @cache
-def _cache_folder() -> str | None:
+def _cache_folder(outside: Path | None) -> str | None:
     """A writable folder named after the solvers' source, or None to compile in every process.
 
     Numba watches only a kernel's own file, so it would keep old code when a callee is edited. The
     processor is in the name because Numba's index is not safe for unlike nodes that write at once.
+    `outside` is the file of a kernel that is no solver.
     """
     digest = hashlib.sha256(f"{numba.__version__} {binding.get_host_cpu_name()}".encode())
-    for source in sorted(SOLVERS.rglob("*.py")):
+    for source in [*sorted(SOLVERS.rglob("*.py")), *filter(None, [outside])]:
         digest.update(source.read_bytes())
     beside_the_code = SOLVERS.parent / "__pycache__"
     for root in (numba.config.CACHE_DIR or beside_the_code, platformdirs.user_cache_dir()):
@@ -50,7 +51,8 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
 def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
-    if folder := _cache_folder():
+    own = Path(function.__code__.co_filename)
+    if folder := _cache_folder(None if own.is_relative_to(SOLVERS) else own):
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
         dispatcher._cache = _QuickCache(function)
         numba.config.CACHE_DIR = users_folder

@@ -1,0 +1,1 @@
+"""Whether a penalty removes the units of a small network."""

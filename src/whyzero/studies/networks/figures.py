@@ -1,0 +1,110 @@
+"""The figures of the chapter on networks."""
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from whyzero.pipeline.table import Table
+from whyzero.plotting.style import (
+    COLOUR,
+    GREY,
+    INK,
+    ORANGE,
+    legend_below,
+    panels,
+    per_cent,
+    plain_log,
+    series,
+)
+
+METHODS = {"none": "No penalty", "l1": "Proximal L1", "l2": "Weight decay"}
+COLOURS = {"none": GREY, **COLOUR}
+COUNTS = {"exact_zeros": "Exact zeros", "live_units": "Live units", "kinks": "Distinct kinks"}
+SMALLEST_SIZE, SMALLEST_EXCESS = 1e-8, 1e-7
+MOST_RUNS = 20
+
+
+def _of(table: Table, method: str, alpha: float) -> Table:
+    rows = table.where(method=method)
+    return rows[np.isclose(rows.alpha, 0 if method == "none" else alpha, rtol=1e-5, atol=0)]
+
+
+def network_curves(curves: Table, kinks: Table, alpha: float) -> Figure:
+    figure, each = panels(3, height=2.8, sharey=True)
+    data, lasso = curves.where(method="data"), _of(curves, "lasso", alpha)
+    for axes, (method, title) in zip(each, METHODS.items(), strict=True):
+        curve, bends = _of(curves, method, alpha), _of(kinks, method, alpha)
+        axes.plot(data.x, data.y, ".", color=INK, markersize=4, label="the points")
+        axes.plot(curve.x, curve.y, color=COLOURS[method], linewidth=2.5, zorder=1)
+        axes.plot(bends.x, bends.y, "o", color=ORANGE, markeredgecolor=INK, label="a distinct kink")
+        axes.set(xlabel="$x$", title=title)
+    each[2].plot(lasso.x, lasso.y, ":", color=INK, linewidth=1.2, label="the lasso's fit")
+    each[0].set_ylabel("$y$")
+    legend_below(figure)
+    return figure
+
+
+def network_sizes(sizes: Table, alpha: float) -> Figure:
+    figure, each = panels(3, height=2.9, sharey=True)
+    for axes, (method, title) in zip(each, METHODS.items(), strict=True):
+        rows = _of(sizes, method, alpha)
+        points = np.column_stack([rows.step, np.maximum(rows.size, SMALLEST_SIZE / 100)])
+        lines = [*points.reshape(rows.unit.max() + 1, -1, 2)]
+        axes.set(xscale="log", yscale="log", xlabel="step", title=title, xlim=(1, rows.step.max()))
+        axes.add_collection(LineCollection(lines, color=COLOURS[method], linewidth=0.7, alpha=0.7))
+        axes.minorticks_off()
+    each[0].set(ylabel="a unit's size, $|uv|$", ylim=(SMALLEST_SIZE, 10))
+    return figure
+
+
+def network_counts(counts: Table) -> Figure:
+    figure, each = panels(3, height=2.9)
+    for axes, (count, title) in zip(each, COUNTS.items(), strict=True):
+        for method, label in METHODS.items():
+            rows = counts.where(method=method, count=count)
+            if method == "none":
+                axes.axhline(
+                    rows.mean[0], color=GREY, linestyle=":", label=label, clip_on=False, zorder=3
+                )
+                continue
+            errors = np.nan_to_num([rows.mean - rows.low, rows.high - rows.mean]).clip(0)
+            marker = "o" if method == "l1" else "s"
+            axes.errorbar(
+                rows.alpha,
+                rows.mean,
+                errors,
+                color=COLOURS[method],
+                marker=marker,
+                label=label,
+                clip_on=False,
+            )
+        axes.set(xscale="log", xlabel="α", title=title, ylim=(0, max(axes.get_ylim()[1], 1)))
+        ends = counts.alpha[counts.alpha > 0]
+        axes.set_xticks(np.unique([ends.min(), ends.max()]))
+        plain_log(axes.xaxis)
+        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    legend_below(figure)
+    return figure
+
+
+def network_optimum(training: Table) -> Figure:
+    figure, (axes,) = panels(1, height=3.1)
+    by_alpha = {
+        f"α = {alpha:g}": rows
+        for alpha, rows in training[training.run < MOST_RUNS].groups("alpha").items()
+    }
+    for name, look in series(by_alpha):
+        for rows in by_alpha[name].groups("run").values():
+            axes.plot(
+                rows.step,
+                rows.excess.clip(SMALLEST_EXCESS),
+                color=look["color"],
+                linewidth=0.8,
+                label=name,
+            )
+    axes.set(xscale="log", yscale="log", xlabel="step", ylabel="objective, above the lasso's")
+    axes.minorticks_off()
+    per_cent(axes.yaxis)
+    legend_below(figure, 5)
+    return figure

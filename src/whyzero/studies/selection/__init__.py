@@ -1,0 +1,1 @@
+"""Whether the zeros are the right ones when there is noise."""

@@ -1,0 +1,124 @@
+"""What the lasso does on a large Gaussian design, with no simulation.
+
+By state evolution (Bayati and Montanari), each coefficient behaves as soft(w + τZ, tτ), where
+
+    τ² = σ² + E[(soft(w + τZ, tτ) − w)²] / δ   and   α = tτ·(1 − P(non-zero) / δ).
+
+δ is rows over features, and ε the share of true features, whose weights are ±1.
+"""
+
+import math
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import brentq, minimize_scalar
+
+from whyzero.studies.selection.sample import NoisySource
+
+WEAKEST, STRONGEST = 1e-3, 100.0  # the alphas among which the best is sought
+LEAST_TAU, MOST_TAU = 1e-12, 1e9
+
+
+class Shares(NamedTuple):
+    zero_share: float  # of all coefficients
+    found_share: float  # of the true features
+    false_share: float  # of the non-zeros
+    squared_error: float  # the mean over the coefficients
+
+
+class Setting(NamedTuple):
+    delta: float
+    epsilon: float
+    sigma: float
+
+    @classmethod
+    def of(cls, source: NoisySource) -> "Setting":
+        return cls(
+            source.rows / source.dimension, source.non_zeros / source.dimension, source.noise
+        )
+
+
+def _tail(x: float) -> float:
+    return math.erfc(x / math.sqrt(2)) / 2
+
+
+def _density(x: float) -> float:
+    return math.exp(-x * x / 2) / math.sqrt(2 * math.pi)
+
+
+def _thresholded(mean: float, t: float) -> tuple[float, float]:
+    """For soft(mean + Z, t): the chance of a non-zero, and the mean square of its miss."""
+    passes, stays = _tail(t - mean) + _tail(t + mean), _tail(mean - t) - _tail(mean + t)
+    edges = (t - mean) * _density(t + mean) + (t + mean) * _density(t - mean)
+    return passes, mean**2 * stays + (1 + t**2) * passes - edges
+
+
+def _outcome(setting: Setting, tau: float, t: float) -> Shares:
+    (found, true_miss), (stray, null_miss) = _thresholded(1 / tau, t), _thresholded(0, t)
+    epsilon = setting.epsilon
+    used = epsilon * found + (1 - epsilon) * stray
+    error = tau**2 * (epsilon * true_miss + (1 - epsilon) * null_miss)
+    return Shares(1 - used, found, (1 - epsilon) * stray / used if used else math.nan, error)
+
+
+def _tau(setting: Setting, t: float) -> float:
+    """The map of τ² is concave, so it has one fixed point, if the threshold is high enough."""
+
+    def excess(log_tau: float) -> float:
+        tau = math.exp(log_tau)
+        return (
+            setting.sigma**2 + _outcome(setting, tau, t).squared_error / setting.delta
+        ) / tau**2 - 1
+
+    low, high = math.log(LEAST_TAU), math.log(MOST_TAU)
+    if excess(high) >= 0:
+        return math.inf
+    return math.exp(brentq(excess, low, high, xtol=1e-14)) if excess(low) > 0 else LEAST_TAU
+
+
+def state_evolution(setting: Setting, alpha: float) -> Shares:
+    def overshoot(t: float) -> float:
+        if math.isinf(tau := _tau(setting, t)):
+            return -alpha
+        return t * tau * (1 - (1 - _outcome(setting, tau, t).zero_share) / setting.delta) - alpha
+
+    high = 1.0
+    while overshoot(high) <= 0:
+        high *= 2
+    t = brentq(overshoot, 0, high, xtol=1e-14, maxiter=500)
+    return _outcome(setting, _tau(setting, t), t)
+
+
+@cache
+def best_alpha(setting: Setting) -> float:
+    """For features like these, the error on new rows is the noise plus d times the squared error.
+
+    It is rounded, so that no processor's last digits change what is simulated.
+    """
+    logs = np.linspace(math.log(WEAKEST), math.log(STRONGEST), 24)
+
+    def error(log_alpha: float) -> float:
+        return state_evolution(setting, math.exp(log_alpha)).squared_error
+
+    lowest = int(np.argmin([*map(error, logs)]))
+    ends = logs[max(lowest - 1, 0)], logs[min(lowest + 1, len(logs) - 1)]
+    return float(f"{math.exp(minimize_scalar(error, bounds=ends).x):.3g}")
+
+
+def least_false_share(setting: Setting, found: float) -> float:
+    """What no signal can beat (Su, Bogdan and Candès). NaN where none lets so many be found."""
+    delta, epsilon, _ = setting
+
+    def gap(t: float) -> float:
+        stray, null_miss = _thresholded(0, t)
+        top = (1 - epsilon) * null_miss + epsilon * (1 + t**2) - delta
+        return top / (epsilon * (1 + t**2 - null_miss)) - (1 - found) / (1 - stray)
+
+    falling = np.geomspace(1e4, 1e-4, 800).tolist()
+    for high, low in pairwise(falling):
+        if gap(low) < 0 <= gap(high):
+            false = 2 * (1 - epsilon) * _tail(brentq(gap, low, high))
+            return false / (false + epsilon * found)
+    return math.nan

@@ -4,6 +4,8 @@
 seed: 1
 # What `snakemake` builds and the report shows.
 studies: [plane, claims, shapes, dimensions, recovery, selection, networks, tables]
+# Add zh for a Chinese edition of the report, the handout and the figures.
+languages: [en]
 # The most samples that one job handles. It never changes a result.
 shard_mb: 256
 
@@ -77,7 +79,7 @@ networks:
   rows: 40
   runs: 10 # each has its own points and its own start
   steps: 200000
-  alphas: [0.1, 0.02, 0.005]
+  alphas: [0.02, 0.005, 0.002]
 
 # Which features L1 drops from a table. docs/tables.md has the options of a file.
 tables:

@@ -6,4 +6,5 @@ from whyzero.plotting.saving import draw
 
 
 def main(job: Job, figure: Drawing) -> None:
-    draw(figure, job.results, job.outputs)
+    # In another language than English, the last input is report/LANGUAGE/phrases.yaml.
+    draw(figure, job.results, job.inputs[-1].parent.parent, job.outputs)

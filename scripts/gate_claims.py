@@ -1,8 +1,11 @@
 """Stop the workflow if a claim did not hold."""
 
+from itertools import product
+
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import write_text
 from whyzero.pipeline.job import Job
+from whyzero.pipeline.phrases import LANGUAGES, edition
 from whyzero.pipeline.table import read_table
 
 
@@ -10,6 +13,7 @@ def main(job: Job) -> None:
     claims, checks = job.inputs
     if failed := read_table(claims).where(passed=False).claim.tolist():
         # An earlier report would still say that they held.
-        (job.results / "report.html").unlink(missing_ok=True)
+        for page, language in product(("report", "handout"), LANGUAGES):
+            (job.results / edition(page, language)).unlink(missing_ok=True)
         raise Refusal(f"These claims did not hold: {', '.join(failed)}. See {checks}.")
     write_text(job.outputs[0], "Every claim held.\n")

@@ -7,6 +7,6 @@ from whyzero.tables.facts import read_results
 from whyzero.tables.page import TablePage
 
 
-def main(job: Job, sources: Path) -> None:
+def main(job: Job, sources: Path, has_selection: bool) -> None:
     folder = job.outputs[0].parent
-    TablePage(read_results(folder), sources).write(job.results, folder.name)
+    TablePage(read_results(folder), sources).write(job.results, folder.name, has_selection)

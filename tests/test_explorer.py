@@ -37,7 +37,9 @@ def build(quick, tmp_path_factory):
     def write(**config):
         settings, results = load_settings(read_defaults(ROOT), config), quick.folder / "results"
         drawings = {f"figures/{name}": figure for name, figure in figures(settings).items()}
-        page = Page(ROOT / "report", results, tmp_path_factory.mktemp("page") / "a.html", drawings)
+        page = Page(
+            ROOT / "report", results, tmp_path_factory.mktemp("page") / "a.html", drawings, {}
+        )
         page.write("report.md", facts={"explorer": facts(settings, results)}, settings=settings)
         return page.path
 

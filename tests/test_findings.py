@@ -189,7 +189,7 @@ def test_the_report_says_what_its_tables_hold_for_odd_scenarios(tmp_path):
     assert "In isotropic and chain all curvatures are equal" in text
 
     scatters = dict(
-        zip(ODD, [each for each in captions if "The same losses" in each], strict=False)
+        zip(ODD, [each for each in captions if "The first trials of" in each], strict=False)
     )
     assert [name for name, each in scatters.items() if "no dark blue" not in each] == [
         *l2[l2 > 0].index

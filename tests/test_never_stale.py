@@ -32,12 +32,19 @@ def test_bytes_depend_on_no_split_and_no_other_scenario(tmp_path):
     config = changed(BOTH, trials=60_000, sweep={"trials": 30_000, "budgets": [1]}) | {
         "dimensions": {"families": [{"name": "correlated", "sizes": [3, 40], "trials": 200}]},
         "recovery": {"dimension": 60, "transition_ratios": [0.5], "transition_trials": 150},
+        "selection": {
+            "table_trials": 2,
+            "designs": [{"name": "d", "dimension": 300, "rows": 40, "non_zeros": 3, "trials": 30}],
+        },
+        "networks": {"runs": 3, "steps": 10_000},
     }
     targets = [
         RATES,
         "results/plane/points.csv",
         "results/dimensions/zero_shares.csv",
         "results/recovery/transition.csv",
+        "results/selection/rules.csv",
+        "results/networks/units.csv",
     ]
     whole, split, alone = (
         Workflow(tmp_path / name) for name in ("whole", "in shards, größer 数据", "alone")
@@ -193,11 +200,11 @@ def test_looks_and_words_solve_nothing_and_only_our_own_dropped_files_go(tmp_pat
     assert "oval" in report.read_text()
     assert "Donoho" in report.read_text()
 
-    workflow.edit("report/en/chapters/methods.md", "**Limits.**", "**Small print.**")
+    workflow.edit("report/en/reference/methods.md", "**Limits.**", "**Small print.**")
     assert workflow.jobs(config) == {"report": 1, "all": 1}
     assert "Small print" in report.read_text()
 
-    own = ["scatter-exact-oval.svg", "scatter-exact-oval_edited.svg", "scatter-grid-mine.png"]
+    own = ["scatter-mine.png", "scatter-oval.svg", "scatter-oval_edited.svg"]
     for name in own:
         (figures / name).write_text("mine")
     assert "solve" not in workflow.jobs(TINY)

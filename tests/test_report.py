@@ -6,10 +6,13 @@ from urllib.parse import unquote
 import numpy as np
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 from workflow_runs import QUICK, TINY, Workflow, changed
 
 from whyzero.claims import claim_ids
 from whyzero.plotting.numbers import number, per_cent
+from whyzero.plotting.style import PHONE_WIDTH, STYLE
+from whyzero.report.images import within_limit
 from whyzero.report.markup import MARKDOWN, as_text
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -23,13 +26,17 @@ def check_whole(page, path):
         assert (
             page.locator(f"[id='{address[1:]}']").count() == 1
             if address[0] == "#"
-            else (path.parent / unquote(address)).is_file()
+            else (path.parent / unquote(address.partition("#")[0])).is_file()
         ), address
     assert page.eval_on_selector_all(
         "img", "all => all.every(img => img.naturalWidth > 0 && img.alt.length > 30)"
     )
+    page.evaluate("document.querySelectorAll('main > details, .claim').forEach(d => d.open = true)")
     captions = page.locator("figcaption > b").all_inner_texts()
-    assert captions == [f"Figure {n}." for n in range(1, len(captions) + 1)]
+    assert [re.findall(r"\d+", each) for each in captions] == [
+        [f"{n + 1}"] for n in range(len(captions))
+    ]
+    assert not re.search(r"\b0\b", " ".join(page.locator("a.number").all_inner_texts()))
     assert not re.search(r"\$|\\[a-z]|\*\*|\{[{%]|\bnan\b|&#|\|--", page.inner_text("main"))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
@@ -60,6 +67,69 @@ def test_the_page_is_whole(visit, report, device):
     check_whole(visit(report, **device), report)
 
 
+def test_the_argument_is_short_and_each_further_question_opens_with_its_answer(visit, report):
+    page = visit(report)
+    anchors = page.eval_on_selector_all("h2", "all => all.map(h => h.id)")
+    assert anchors[:3] == ["explorer", "experiment", "why"]
+    argument = page.inner_text("main").lower().partition("further questions")[0]
+    assert len(re.findall("[a-z]{2,}", argument)) < 15 * 150, "words, at a student's pace"
+    for anchor in anchors[3 : anchors.index("derivations")]:
+        assert page.inner_text(f"#{anchor}").endswith("?")
+        assert page.locator(f"#{anchor} + :is(.lead, .answer)").count() == 1, anchor
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
+def test_all_that_is_folded_is_in_the_index_and_the_contents_stay_in_reach(visit, report, device):
+    page = visit(report, **device)
+    folded = page.eval_on_selector_all("main details[id]:not([open])", "all => all.map(d => d.id)")
+    listed = page.eval_on_selector_all(".index a", "all => all.map(a => a.hash.slice(1))")
+    assert sorted(folded) == sorted(listed) and len(folded) > len(claim_ids())
+    page.click(".index a[href='#l1-cone']")
+    expect(page.locator("#l1-cone p").first).to_be_in_viewport()
+    if device:
+        page.tap("nav summary")
+    page.click("nav a[href='#why']")
+    expect(page.locator("#why")).to_be_in_viewport()
+    expect(page.locator("nav summary")).to_be_in_viewport()
+
+
+def test_on_a_phone_figures_can_be_read_and_links_tapped(visit, report):
+    page = visit(report, **PHONE)
+    page.evaluate("document.querySelectorAll('.fold').forEach(d => d.open = true)")
+    shown = page.eval_on_selector_all(
+        "figure:not(.live) img",
+        "all => all.map(img => [img.currentSrc === img.previousSibling.srcset, img.width])",
+    )
+    smallest_type = STYLE["legend.fontsize"] / 72 / PHONE_WIDTH
+    assert all(is_for_phones and width * smallest_type > 11 for is_for_phones, width in shown)
+    boxes = page.eval_on_selector_all(".files a", "all => all.map(a => a.getBoundingClientRect())")
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
+
+
+def test_a_page_with_too_many_figures_drops_phone_drawings_from_its_end():
+    figure = f"<source srcset='{'x' * 10**6}'><img src='{'y' * 10**6}'>"
+    page = within_limit(figure * 6)
+    assert len(page) < 10**7 and page.count("<img") == 6 and page.startswith(figure * 3)
+
+
+def test_the_handouts_answers_are_right(visit, report):
+    """Worked out by hand."""
+    page = visit(report.with_name("handout.html"))
+    answers = page.locator("#answers + ol li").all_inner_texts()
+    numbers = [[*map(float, re.findall(r"(?<!L)\d+(?:\.\d+)?", each))] for each in answers]
+    on_circle = 2 * np.array([4, 1.5]) / np.hypot(4, 1.5)
+    expected = [
+        [2.5, 0, 2, 0.2],
+        [2, 0, *on_circle],
+        [4, 64, 392, 3200 / 49],
+        [2, 0.05, 0.1],
+        [3.5, 1.5, 0.5, 0],
+    ]
+    assert numbers == [pytest.approx(each, rel=0.003) for each in expected]
+    assert "counts a zero" in answers[3] and "an edge" in answers[4]
+    assert page.locator("#exercises ~ ol").first.locator("li").count() == 5
+
+
 def test_other_settings_show_no_published_figure(visit, tmp_path):
     scenario = {
         "name": "equal-importance",
@@ -74,14 +144,17 @@ def test_other_settings_show_no_published_figure(visit, tmp_path):
     assert "nothing to compare" in page.inner_text("main")
 
 
-@pytest.mark.parametrize("study", ["claims", "dimensions", "recovery", "tables"])
+@pytest.mark.parametrize(
+    "study", ["claims", "dimensions", "recovery", "selection", "networks", "tables"]
+)
 def test_each_study_stands_alone(visit, quick, tmp_path, study):
     shutil.copytree(quick.folder / "results", tmp_path / "results")
     Workflow(tmp_path).run(QUICK, "--config", f"studies=[{study}]")
     page = visit(tmp_path / "results/report.html")
     check_whole(page, tmp_path / "results/report.html")
     assert page.locator("#experiment").count() == 0
-    assert page.locator("#why" if study == "claims" else f"#{study}").count() == 1
+    check_whole(visit(tmp_path / "results/handout.html"), tmp_path / "results/handout.html")
+    assert page.locator("#derivations" if study == "claims" else f"#{study}").count() == 1
 
 
 def test_the_provenance_view_has_captions(quick, tmp_path):
@@ -94,6 +167,7 @@ def test_the_provenance_view_has_captions(quick, tmp_path):
 def test_print_cuts_nothing_off(visit, report):
     page = visit(report, viewport={"width": 658, "height": 900})  # A4, less the margins
     page.emulate_media(media="print")
+    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
     too_wide = page.eval_on_selector_all(
         ".scroll, .math.block",
         "all => all.filter(box => box.scrollWidth > box.clientWidth + 1).map(b => b.textContent)",
@@ -128,6 +202,7 @@ def test_no_figure_is_cut_off_at_its_edge(quick):
     cut = []
     for path in sorted(quick.folder.glob("results/figures/*.png")):
         pixels = np.asarray(Image.open(path).convert("L"))
+        assert pixels.shape[1] >= 2000, "too few pixels for a slide"
         if min(edge.min() for edge in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])) < 250:
             cut.append(path.name)
     assert cut == []

@@ -21,7 +21,7 @@ def scenario(text):
     ("text", "message"),
     [
         ("plane: {trails: 5}", "plane: unknown key 'trails'; did you mean 'trials'"),
-        ("language: zh", "unknown key 'language'; choose from seed"),
+        ("colour: red", "unknown key 'colour'; choose from seed"),
         (scenario("centre: {w: 0}"), "one each as {w: …, h: …}"),
         (scenario("centre: {w: 0, h: {laplace: [0, 0]}}"), "the scale in laplace"),
         ("plane: {sweep: {alphas: [0]}}", r"alphas\[0\]: should be greater than 0"),

@@ -13,8 +13,9 @@ PACKAGE = ROOT / "src" / "whyzero"
 SOURCES = sorted([*PACKAGE.rglob("*.py"), *ROOT.glob("scripts/*.py")])
 # Each may import those after it.
 LAYERS = [
-    {"claims", "tables"},
+    {"claims"},
     {"studies"},
+    {"tables"},
     {"report", "plotting"},
     {"scenarios"},
     {"pipeline"},

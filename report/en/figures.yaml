@@ -3,8 +3,6 @@ adam_runs: Two weights trained by Adam. With an L2 term they reach the ridge opt
   they follow one common path up to a cap.
 allowed_centres: The diamond and the circle, each with the region from which centres are drawn.
 alpha_sweep: Zero rates of L1 and L2 against the strength of the penalty, for each scenario.
-any_zero: The share of trials with at least one zero against the dimension, for a fixed and a relative
-  budget.
 budget_sweep: Exact and grid zero rates of L1 and L2 against the budget, for each scenario.
 close_up: A contour of one loss touching the ball at the optimum, and the loss along the boundary, which
   is lowest there.
@@ -30,7 +28,7 @@ recovery: Maps of how often the smallest-L1 and the smallest-L2 solution recover
   the theoretical curve.
 scales: The L1 zero rate against the ratio of the two curvatures, where it rises to a ceiling, and against
   correlation, where it is level only for equal curvatures.
-scatter: Scatter plots of loss centres for L1 and L2, coloured by whether the optimum has a zero, a near
+scatter: Scatter plots of loss centres for L1 and L2, on the grid and solved exactly, coloured by whether the optimum has a zero, a near
   miss or neither.
 shrinkage: The path of the L2 optimum over the contours of a loss, and the share kept of its flat and
   steep directions against alpha.
@@ -45,8 +43,8 @@ table_validation: Cross-validated error against alpha for L1 and L2, with the mi
   use.
 thresholding: 'The optimum against the unregularised weight: flat at zero in the middle for L1, and a
   straight line for L2.'
-unit_balls: Unit balls for five values of p, from a four-pointed star through the diamond and the circle
-  to a rounded square.
+solid_ball: An octahedron, three times. The centres that share an optimum form a ray on a face, a flat fan on an
+  edge, and a solid pyramid at a vertex.
 zero_rates: Bars of the share of trials with a zero coefficient, for L1 and L2 in each scenario, counted
   on the grid, by cut-off and exactly.
 zero_shares: The share of zero coefficients against the dimension, for a fixed and a relative budget,

@@ -22,6 +22,7 @@ from whyzero.pipeline.cases import cases_of
 from whyzero.pipeline.catalogue import Shards
 from whyzero.pipeline.drawings import FORMATS, describe
 from whyzero.pipeline.functions import IN_EVERY_REPORT, known_studies, of_study
+from whyzero.pipeline.phrases import ENGLISH, LANGUAGES
 from whyzero.pipeline.settings import load_settings, read_defaults
 from whyzero.pipeline.steps import Step, watch
 
@@ -60,10 +61,12 @@ settings = or_exit(load_settings, read_defaults(ROOT), config)
 shards = Shards(
     settings.shard_mb, settings.studies, [ROOT / "scripts/sample.py", ROOT / "scripts/solve.py"]
 )
+# By their paths inside `results/figures`, with no suffix.
 FIGURES = {
-    name: figure
+    name if language == ENGLISH else f"{language}/{name}": figure._replace(language=language)
     for study in (IN_EVERY_REPORT, *known_studies())
     for name, figure in of_study(study, "plan", "figures").load()(settings).items()
+    for language in LANGUAGES
 }
 
 
@@ -77,7 +80,11 @@ def tallies(plan):
 
 
 def figures_of(*studies):
-    names = [name for name, figure in FIGURES.items() if figure.study in studies]
+    names = [
+        name
+        for name, figure in FIGURES.items()
+        if figure.study in studies and figure.language in settings.languages
+    ]
     return [f"results/figures/{name}.{suffix}" for name in names for suffix in FORMATS]
 
 

@@ -1,16 +1,20 @@
-# The example loss, which every report opens with.
+# The example losses that every report opens with, and the handout's exercises.
 
 
 rule solve_example:
     output:
         "results/explorer/example.csv",
+        "results/explorer/solid.csv",
+        "results/explorer/exercises.csv",
     log:
         "results/logs/solve_example.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        job=script("tabulate", function=of_study("explorer", "summarise", "example")),
+        job=script(
+            "tabulate", function=of_study("explorer", "summarise", "tables"), seed=settings.seed
+        ),
     shell:
         RUN_JOB
 

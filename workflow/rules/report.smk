@@ -1,17 +1,62 @@
-# The figures, and the report: one HTML file with a chapter for each study in the settings.
+# The figures, and in each language a report and a handout, with a chapter for each study.
 
 import re
 
+from whyzero.pipeline.phrases import edition
 from whyzero.tables.plan import table_figures
 
 SHOWN = [IN_EVERY_REPORT, *settings.studies]
 SHOWN_TABLES = [*tables] if "tables" in SHOWN else []
 EVERYTHING = [getattr(rules, study).input for study in SHOWN]
+TRANSLATIONS = [language for language in settings.languages if language != ENGLISH]
+
+
+wildcard_constraints:
+    language="|".join(LANGUAGES),
+
+
+def drawn_from(*figures):
+    tables = [f"results/{table}" for figure in figures for table in figure.tables]
+    languages = {figure.language for figure in figures} - {ENGLISH}
+    return [*tables, *(str(SOURCES / language / "phrases.yaml") for language in languages)]
+
+
+def on_the_page(language, *studies):
+    """By their paths inside `results/`, with no suffix."""
+    found = {
+        f"figures/{name}": figure
+        for name, figure in FIGURES.items()
+        if figure.study in studies and figure.language == language
+    }
+    of_tables = table_figures(*SHOWN_TABLES) if "tables" in studies else {}
+    return found | {stem: figure._replace(language=language) for stem, figure in of_tables.items()}
+
+
+def redrawn(language):
+    return [
+        f"results/pages/{language}/{study}.json" for study in SHOWN if on_the_page(language, study)
+    ]
+
+
+def pages_of(language):
+    return [f"results/{edition(page, language)}" for page in ("report", "handout")]
+
+
+def writing(language):
+    """`language` is a function of the wildcards."""
+    return script(
+        "write_report",
+        sources=SOURCES,
+        settings=settings,
+        language=language,
+        facts={study: of_study(study, "facts", "facts") for study in SHOWN},
+        figures=lambda wildcards: on_the_page(language(wildcards), *SHOWN),
+    )
 
 
 rule draw:
     input:
-        lambda wildcards: [f"results/{table}" for table in figure_of(wildcards).tables],
+        lambda wildcards: drawn_from(figure_of(wildcards)),
     output:
         report(
             "results/figures/{figure}.png",
@@ -41,12 +86,56 @@ rule figures:
         expand(rules.draw_table.output, table=SHOWN_TABLES),
 
 
+rule draw_for_pages:
+    input:
+        lambda wildcards: drawn_from(*on_the_page(wildcards.language, wildcards.study).values()),
+    output:
+        "results/pages/{language}/{study}.json",
+    log:
+        "results/logs/draw_for_pages/{language}/{study}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=script(
+            "draw_for_pages",
+            figures=lambda wildcards: on_the_page(wildcards.language, wildcards.study),
+            sources=SOURCES,
+        ),
+    shell:
+        RUN_JOB
+
+
+rule translate:
+    input:
+        EVERYTHING,
+        REPORT_SOURCES,
+        lambda wildcards: [
+            f"results/{stem}.svg" for stem in on_the_page(wildcards.language, *SHOWN)
+        ],
+        lambda wildcards: redrawn(wildcards.language),
+    output:
+        "results/report.{language}.html",
+        "results/handout.{language}.html",
+    log:
+        "results/logs/translate/{language}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        job=writing(lambda wildcards: wildcards.language),
+    shell:
+        RUN_JOB
+
+
 rule report:
     input:
         EVERYTHING,
         REPORT_SOURCES,
+        [redrawn(language) for language in settings.languages],
+        [pages_of(language) for language in TRANSLATIONS],
     output:
-        "results/report.html",
+        pages_of(ENGLISH),
         "results/settings.yaml",
     log:
         "results/logs/report.log",
@@ -54,17 +143,6 @@ rule report:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "write_report",
-            sources=SOURCES,
-            settings=settings,
-            facts={study: of_study(study, "facts", "facts") for study in SHOWN},
-            figures={
-                f"figures/{name}": figure
-                for name, figure in FIGURES.items()
-                if figure.study in SHOWN
-            }
-            | table_figures(*SHOWN_TABLES),
-        ),
+        job=writing(lambda wildcards: ENGLISH),
     shell:
         RUN_JOB

@@ -114,7 +114,7 @@ rule table_page:
     conda:
         ENVIRONMENT
     params:
-        job=script("table_page", sources=SOURCES),
+        job=script("table_page", sources=SOURCES, has_selection="selection" in settings.studies),
     shell:
         RUN_JOB
 

@@ -1,6 +1,7 @@
 """What the theory chapters say of the claims' evidence and of the worked examples."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,6 +12,14 @@ from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.settings import Settings
 from whyzero.pipeline.table import Table, read_table
 
+TOPICS = {
+    "losses": "norm-axioms positive-definite quadratic-model penalty-constraint trade-off",
+    "l2": "weight-decay ridge-solution eigen-shrinkage conditioning",
+    "l1": "l1-subgradient soft-threshold l1-cone l2-null-set",
+    "rates": "plane-probability unequal-scales any-zero-probability zero-share-limit",
+    "training": "pull-at-zero early-stopping priors generalisation",
+    "balls": "hard-threshold near-zero-law elastic-cone stability",
+}
 SHOWN_ALPHA, CLOSE = 0.05, 0.5  # for the logistic loss; the second is in features
 
 
@@ -58,6 +67,7 @@ class LogisticModels:
 @dataclass(frozen=True)
 class ClaimsFacts:
     claims: dict[str, ClaimFacts]
+    by_topic: dict[str, list[str]]
     observation: float
     sparse: Errors
     dense: Errors
@@ -70,6 +80,12 @@ class ClaimsFacts:
     adam: Adam
     largest_flow_ratio: float
     logistic: list[LogisticModels]  # for independent features, and for correlated ones
+
+
+def _by_topic(claims: Collection[str]) -> dict[str, list[str]]:
+    topics = {topic: ids.split() for topic, ids in TOPICS.items()}
+    placed = {claim for ids in topics.values() for claim in ids}
+    return topics | {"further": [claim for claim in claims if claim not in placed]}
 
 
 def _errors(rows: Table) -> Errors:
@@ -128,6 +144,7 @@ def facts(settings: Settings, results: Path) -> ClaimsFacts:
     both = table("scales").where(varied="both")
     return ClaimsFacts(
         claims=claims,
+        by_topic=_by_topic(claims),
         observation=table("priors").observation[0],
         sparse=_errors(errors.where(truth="sparse")),
         dense=_errors(errors.where(truth="dense")),

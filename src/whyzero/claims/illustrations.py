@@ -29,13 +29,6 @@ def _with_loss(problem: Problem, **columns: object) -> Row:
     }
 
 
-def unit_balls() -> Iterator[Row]:
-    directions = L2.outline(points=361)
-    for p in (0.5, 1, 1.5, 2, 4):
-        for w, h in (directions / np.linalg.norm(directions, p, axis=0)).T:
-            yield {"p": p, "w": w, "h": h}
-
-
 def shrinkage() -> Iterator[Row]:
     values, vectors = np.linalg.eigh(TILTED.hessian)
     for alpha in np.geomspace(0.001, 1000, 121):
@@ -208,7 +201,6 @@ def adam_runs(rate: float = 0.01, count: int = 30_000) -> Iterator[Row]:
 
 def all_tables(seed: int) -> dict[str, Sheet]:
     fixed = (
-        unit_balls,
         shrinkage,
         thresholding,
         priors,

@@ -7,7 +7,6 @@ from whyzero.pipeline.settings import Settings
 
 BY_MODULE = {
     "penalties": [
-        "unit_balls",
         "shrinkage",
         "thresholding",
         "priors",

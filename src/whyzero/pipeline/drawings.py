@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whyzero.pipeline.functions import Function, of_study
+from whyzero.pipeline.phrases import ENGLISH
 
 FORMATS = ("png", "svg", "pdf")
 
@@ -18,6 +19,8 @@ class Drawing(NamedTuple):
     tables: Sequence[str]
     given: Mapping[str, object]
     formats: Sequence[str] = FORMATS
+    keeps_text: bool = False  # in an SVG, so that the reader's fonts draw a user's words
+    language: str = ENGLISH
 
 
 def drawing(study: str, function: str, *tables: str, **given: object) -> Drawing:
@@ -28,12 +31,13 @@ def drawing(study: str, function: str, *tables: str, **given: object) -> Drawing
 
 
 @cache
-def _descriptions(sources: Path) -> dict[str, str]:
+def _descriptions(folder: Path) -> dict[str, str]:
     import yaml  # Not needed to draw.
 
-    return dict(yaml.safe_load((sources / "en" / "figures.yaml").read_bytes()))
+    return dict(yaml.safe_load((folder / "figures.yaml").read_bytes()))
 
 
 def describe(sources: Path, declared: Drawing) -> str:
-    """For a reader who cannot see it."""
-    return _descriptions(sources)[declared.function.name]
+    """For a reader who cannot see it. One that is not translated yet is in English."""
+    own, name = _descriptions(sources / declared.language), declared.function.name
+    return own.get(name) or _descriptions(sources / ENGLISH)[name]

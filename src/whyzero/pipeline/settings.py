@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from whyzero.errors import Refusal
 from whyzero.pipeline.functions import known_studies, of_study
+from whyzero.pipeline.phrases import ENGLISH, LANGUAGES
 from whyzero.pipeline.values import ListOfOne, Number, Section, Seed, one_of
 
 Own = TypeVar("Own", bound=Section)
@@ -46,6 +47,7 @@ def validated(kind: type[Own], given: object) -> Own:
 class Settings:
     seed: int
     studies: list[str]  # in the order of the report's chapters
+    languages: list[str]  # English first, since it is always built
     shard_mb: float
     sections: dict[str, Section]  # by study
 
@@ -54,7 +56,9 @@ class Settings:
 
     def as_config(self) -> str:
         """YAML that repeats the run."""
-        values = {"seed": self.seed, "studies": self.studies, "shard_mb": self.shard_mb} | {
+        values = {
+            key: getattr(self, key) for key in ("seed", "studies", "languages", "shard_mb")
+        } | {
             study: section.model_dump(mode="json", exclude_none=True)
             for study, section in self.sections.items()
         }
@@ -84,6 +88,9 @@ def load_settings(defaults: Mapping[str, Any], config: Mapping[str, object]) -> 
         __base__=Section,
         seed=Seed,
         studies=Annotated[list[Annotated[str, one_of(known)]], ListOfOne, Field(min_length=1)],
+        languages=Annotated[
+            list[Annotated[str, one_of(LANGUAGES)]], ListOfOne, Field(min_length=1)
+        ],
         shard_mb=Annotated[Number, Field(gt=0, le=100_000)],
         **sections,
     )
@@ -91,4 +98,5 @@ def load_settings(defaults: Mapping[str, Any], config: Mapping[str, object]) -> 
     order = [*defaults["studies"], *known]
     studies = sorted(set(valid["studies"]), key=order.index)
     own = {study: valid[study] for study in sorted(sections, key=order.index)}
-    return Settings(valid["seed"], studies, valid["shard_mb"], own)
+    languages = [each for each in LANGUAGES if each == ENGLISH or each in valid["languages"]]
+    return Settings(valid["seed"], studies, languages, valid["shard_mb"], own)

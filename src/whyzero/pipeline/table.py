@@ -14,20 +14,9 @@ from numpy.typing import NDArray
 from whyzero.pipeline.files import as_given
 
 Column = NDArray[Any]
-# Columns of users' names, which may be 007, NA or =1+1.
-NAMES = {
-    "scenario",
-    "design",
-    "feature",
-    "term",
-    "copy_of",
-    "partner",
-    "reason",
-    "joint_verdict",
-    "level",
-    "read_as",
-    "likely_cause",
-}
+# Columns of users' names, which may be 007, NA or =1+1; and all that are text whatever they hold.
+USERS_NAMES = {"scenario", "design", "feature", "term", "copy_of", "partner", "level"}
+NAMES = USERS_NAMES | {"reason", "joint_verdict", "read_as", "likely_cause"}
 
 
 class Table:

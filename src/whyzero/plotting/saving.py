@@ -1,21 +1,30 @@
-"""Draw a declared figure from its tables, and save it."""
+"""Draw a declared figure from its tables, in its language, and save it."""
 
-from collections.abc import Iterable, Mapping
+import io
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter
 
 from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.files import whole_file
-from whyzero.pipeline.table import read_tables
-from whyzero.plotting.style import our_style
+from whyzero.pipeline.phrases import ENGLISH, Phrases
+from whyzero.pipeline.table import USERS_NAMES, read_tables
+from whyzero.plotting.fonts import font_face
+from whyzero.plotting.style import PHONE_WIDTH, WIDTH, our_style, repeat_shared_labels
 
 # With no date in them, equal data give equal bytes.
 OPTIONS: dict[str, dict[str, Any]] = {
     "svg": {"metadata": {"Date": None}},
     "pdf": {"metadata": {"CreationDate": None}},
-    "png": {"pil_kwargs": {"compress_level": 3}},
+    "png": {"dpi": 280, "pil_kwargs": {"compress_level": 1}},  # over 2,000 pixels, for slides
+    "webp": {"dpi": 160, "pil_kwargs": {"quality": 50, "method": 2}},
 }
 
 
@@ -28,23 +37,52 @@ def _embed_glyphs_only() -> None:
     )
 
 
-def save(figure: Figure, paths: Iterable[Path]) -> None:
-    if layout := figure.get_layout_engine():  # Once, and not again for each format.
-        layout.execute(figure)
-        figure.set_layout_engine(None)
-    for path in paths:
-        if path.suffix == ".pdf":
-            _embed_glyphs_only()
-        with whole_file(path) as partial:
-            figure.savefig(partial, format=path.suffix[1:], **OPTIONS[path.suffix[1:]])
+def _translate(figure: Figure, phrases: Phrases, names: Collection[str]) -> None:
+    def said(text: str) -> str:
+        return text if text in names else phrases(text)
+
+    for text in figure.findobj(Text):
+        text.set_text(said(text.get_text()))
+    # A tick's text is written anew at each drawing.
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if isinstance(formatter := axis.get_major_formatter(), FuncFormatter):
+            axis.set_major_formatter(lambda *tick, plain=formatter: said(plain(*tick)))
 
 
-def draw(
-    declared: Drawing,
-    results: Path,
-    paths: Iterable[Path],
-    style: Mapping[str, object] | None = None,
-) -> None:
+@contextmanager
+def drawn(
+    declared: Drawing, results: Path, sources: Path, for_phones: bool = False
+) -> Iterator[Figure]:
     tables = read_tables(results / table for table in declared.tables)
-    with our_style(dict(style or {})):
-        save(declared.function.load()(**tables, **declared.given), paths)
+    style = our_style(PHONE_WIDTH if for_phones else WIDTH, declared.keeps_text)
+    with style, warnings.catch_warnings():
+        if declared.keeps_text:
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = declared.function.load()(**tables, **declared.given)
+        if for_phones:
+            repeat_shared_labels(figure)
+        if declared.language != ENGLISH:
+            columns = (t.columns.get(name, ()) for t in tables.values() for name in USERS_NAMES)
+            _translate(figure, Phrases(sources, declared.language), {*chain(*columns)})
+        if layout := figure.get_layout_engine():  # Once, and not again for each format.
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        yield figure
+
+
+def encoded(figure: Figure, kind: str) -> bytes:
+    if kind == "pdf":
+        _embed_glyphs_only()
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, **OPTIONS[kind])
+    content = file.getvalue()
+    if kind == "svg" and b"</text>" in content:  # As an image, it cannot use a page's fonts.
+        return content.replace(b"</style>", f"{font_face(content.decode())}</style>".encode(), 1)
+    return content
+
+
+def draw(declared: Drawing, results: Path, sources: Path, paths: Iterable[Path]) -> None:
+    with drawn(declared, results, sources) as figure:
+        for path in paths:
+            with whole_file(path) as partial:
+                partial.write_bytes(encoded(figure, path.suffix[1:]))

@@ -1,17 +1,22 @@
 """The one look of all figures."""
 
+import logging
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import cycle
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
+
+from whyzero.plotting.fonts import CHINESE, CHINESE_FILE
 
 # Okabe and Ito's colours, with a darker red, stay apart under the common kinds of colour blindness.
 BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
@@ -23,19 +28,21 @@ LINE = {"l1": "-", "l2": "--"}
 SERIES = (GREEN, PINK, INK, ORANGE, SKY, RED, GREY)
 MARKERS = "os^Dv"
 SHARES = LinearSegmentedColormap.from_list("shares", ["#F1F4F8", BLUE])
-WIDTH = 7.2  # inches
+WIDTH, PHONE_WIDTH = 7.2, 4.3  # inches
 LEGEND_LETTERS, LEGEND_ROW = 88, 0.23  # across the figure, and the height in inches
 
-CHINESE_FONTS = (
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "PingFang SC",
-    "Microsoft YaHei",
-    "WenQuanYi Zen Hei",
-)
+# For the characters of a user's names that the shipped font lacks.
+CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei")
+font_manager.fontManager.addfont(CHINESE_FILE)
 _installed = set(font_manager.get_font_names())
+# That font has no bold, of which Matplotlib would warn at every title.
+logging.getLogger(font_manager.__name__).addFilter(lambda record: "font weight" not in record.msg)
 STYLE: dict[Any, Any] = {
-    "font.family": ["DejaVu Sans", *(font for font in CHINESE_FONTS if font in _installed)],
+    "font.family": [
+        "DejaVu Sans",
+        CHINESE,
+        *(font for font in CHINESE_FONTS if font in _installed),
+    ],
     "font.size": 11.4,
     "text.color": INK,
     "axes.edgecolor": INK,
@@ -62,19 +69,66 @@ STYLE: dict[Any, Any] = {
 
 
 @contextmanager
-def our_style(changes: dict[Any, Any]) -> Iterator[None]:
+def our_style(width: float, keeps_text: bool) -> Iterator[None]:
     """A user's own settings must not change a result, nor ours the user's other figures."""
+    changes: dict[Any, Any] = {"figure.figsize": (width, 1)}
+    if keeps_text:
+        changes |= {"svg.fonttype": "none", "font.family": ["DejaVu Sans", CHINESE, "sans-serif"]}
     with mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(STYLE | changes)
         yield
 
 
+def is_for_phones() -> bool:
+    return bool(mpl.rcParams["figure.figsize"][0] == PHONE_WIDTH)
+
+
+def _stacked(
+    columns: int, height: float, rows: int, options: dict[str, Any]
+) -> tuple[Figure, list[Axes]]:
+    """One column under another. A grid of small panels is only turned."""
+    if rows > 1 and columns > 2:
+        figure = Figure(figsize=(PHONE_WIDTH, height * columns / rows), layout="constrained")
+        return figure, list(figure.subplots(columns, rows, squeeze=False, **options).T.flat)
+    figure = Figure(
+        figsize=(PHONE_WIDTH, columns * height * (0.85 if columns > 1 else 1)), layout="constrained"
+    )
+    ratios = options.get("height_ratios", [1] * rows) * columns
+    stack = figure.subplots(
+        rows * columns, squeeze=False, height_ratios=ratios, sharey=options.get("sharey", False)
+    )
+    grid = stack.reshape(columns, rows).T
+    for column in (
+        grid.T if options.get("sharex") == "col" else [grid.ravel()] * ("sharex" in options)
+    ):
+        for axes in column[:-1]:
+            axes.sharex(column[-1])
+    return figure, list(grid.flat)
+
+
 def panels(
     columns: int = 2, height: float = 3.5, rows: int = 1, **options: Any
 ) -> tuple[Figure, list[Axes]]:
+    """Row by row, as they lie on a wide screen."""
+    if is_for_phones():
+        return _stacked(columns, height, rows, options)
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+
+
+def _is_alone_in_its_row(axes: Axes) -> bool:
+    return bool((grid := axes.get_gridspec()) and grid.ncols == 1)
+
+
+def repeat_shared_labels(figure: Figure) -> None:
+    """Side by side, panels that share an axis need its label only once. Stacked, each does."""
+    for axes in (axes for axes in figure.axes if axes.axison and _is_alone_in_its_row(axes)):
+        for name, shared in (("x", axes.get_shared_x_axes()), ("y", axes.get_shared_y_axes())):
+            labels = (
+                getattr(each, f"get_{name}label")() for each in [axes, *shared.get_siblings(axes)]
+            )
+            axes.set(**{f"{name}label": next(filter(None, labels), "")})
 
 
 def series(names: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -91,14 +145,17 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
         entries.update(zip(labels, handles, strict=True))
 
     def letters(count: int) -> int:
-        rows, lengths = -(-len(entries) // count), [*map(len, entries)]
-        return sum(max(lengths[i : i + rows]) + 8 for i in range(0, len(lengths), rows))
+        by_column = np.array_split([*map(len, entries)], count)
+        return sum(each.max() + 8 for each in by_column if len(each))
 
-    while columns > 1 and letters(columns) > LEGEND_LETTERS:
+    room = int(LEGEND_LETTERS * figure.get_figwidth() / WIDTH)
+    while columns > 1 and letters(columns) > room:
         columns -= 1
-    figure.set_figheight(figure.get_figheight() + LEGEND_ROW * -(-len(entries) // columns))
+    labels = [textwrap.fill(label, room - 12) for label in entries]
+    rows = -(-len(entries) // columns) + sum(label.count("\n") for label in labels)
+    figure.set_figheight(figure.get_figheight() + LEGEND_ROW * rows)
     place: Any = "outside lower center"  # Matplotlib's type hints lack this one.
-    figure.legend(entries.values(), entries.keys(), loc=place, ncols=columns)
+    figure.legend(entries.values(), labels, loc=place, ncols=columns)
 
 
 def per_cent(axis: Axis) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from latex2mathml.converter import convert
@@ -9,17 +10,26 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from whyzero.pipeline.phrases import Phrases
 from whyzero.plotting.numbers import number, per_cent
 
 SPECIAL = re.compile(r"""[\\`*_{}\[\]<>&"'$|#!~\x00-\x1f]|^[-+=]|(?<=\d)[.)](?= )""")
+# Chinese has no space at a line's break, nor beside its punctuation. Markdown needs one after bold.
+MARKS = "[，。；：、！？（）《》]"
+NO_SPACE = re.compile(
+    rf"(?<={MARKS})[ \n]+(?!<)|(?<={MARKS}</strong>)[ \n]+|\n+(?={MARKS})|(?<=[一-鿿])\n(?=[一-鿿])"
+)
 # Where a browser's defaults differ from TeX's: no space round bars, slashes, full stops, ∂ or a
-# minus that follows a bracket, and upright Greek capitals.
+# minus that follows a bracket, = or a comma, and upright Greek capitals.
 AS_IN_TEX = (
     (
         r"<mo[^>]*>(&#x0007C;|&#x02016;|\||&#x0002F;|&#x0002E;|&#x02202;)</mo>",
         r'<mo stretchy="false" lspace="0" rspace="0">\1</mo>',
     ),
-    (r"((?:&#x00028;|\[|&#x0005B;)</mo>)<mo>(&#x02212;)", r'\1<mo form="prefix">\2'),
+    (
+        r"((?:&#x00028;|\[|&#x0005B;|&#x0003D;|&#x0002C;)</mo>)<mo>(&#x02212;)",
+        r'\1<mo form="prefix">\2',
+    ),
     (r"<mi>(&#x003(?:9[1-F]|A[0-9]);)", r'<mi mathvariant="normal">\1'),
 )
 
@@ -45,24 +55,28 @@ MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, allow_labels=Fals
 
 
 def to_html(text: str, inline: bool = False) -> Markup:
-    html = MARKDOWN.renderInline(" ".join(text.split())) if inline else MARKDOWN.render(text)
+    lines = "\n".join(filter(None, map(str.strip, text.split("\n"))))
+    html = NO_SPACE.sub("", MARKDOWN.renderInline(lines) if inline else MARKDOWN.render(text))
     # Punctuation joins the formula before it, or a line could start with it.
-    html = re.sub(r"</math></span>([,.;:)]+)", r"</math>\1</span>", html)
+    html = re.sub(r"</math></span>([,.;:)，。；：、）]+)", r"</math>\1</span>", html)
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
     return Markup(html.replace("</table>", "</table></div>"))
 
 
-def listed(items: Iterable[object], most: int = 12) -> Markup:
+def listed(phrases: Phrases, items: Iterable[object], most: int = 12) -> Markup:
     words = [as_text(item) for item in items]
     if len(words) > most + 1:
-        words[most:] = [Markup(f"{len(words) - most:,} more")]
-    return Markup(" and ").join(filter(None, [Markup(", ").join(words[:-1]), *words[-1:]]))
+        words[most:] = [Markup(phrases("{} more", f"{len(words) - most:,}"))]
+    leading = Markup(phrases(", ")).join(words[:-1])
+    return Markup(phrases(" and ")).join(filter(None, [leading, *words[-1:]]))
 
 
-FILTERS: dict[str, Callable[..., object]] = {
-    "pct": per_cent,
-    "num": number,
-    "whole": lambda value: f"{int(value):,}",
-    "listed": listed,
-    "inline": lambda text: to_html(text, inline=True),
-}
+def filters(phrases: Phrases) -> dict[str, Callable[..., object]]:
+    return {
+        "pct": per_cent,
+        "num": number,
+        "whole": lambda value: f"{int(value):,}",
+        "listed": partial(listed, phrases),
+        "inline": lambda text: to_html(text, inline=True),
+        "tr": phrases,
+    }

@@ -1,11 +1,9 @@
 """One self-contained HTML page, with numbered figures and results, and a table of contents."""
 
-import base64
 import html
-import io
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,40 +11,51 @@ from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
-from PIL import Image
 
 from whyzero.errors import printable
 from whyzero.pipeline.drawings import Drawing, describe
 from whyzero.pipeline.files import write_text
-from whyzero.report.markup import FILTERS, as_text, to_html
+from whyzero.pipeline.phrases import ENGLISH, Phrases, edition
+from whyzero.plotting.fonts import font_face
+from whyzero.report.images import data_address, from_files, within_limit
+from whyzero.report.markup import as_text, filters, to_html
 from whyzero.report.provenance import versions
 
-LARGEST_VECTOR = 250_000  # bytes; a heavier figure is embedded as pixels, and links to its SVG
 HEADING = re.compile(r'<h2 id="([^"]+)">(.*?)</h2>')
+FOLD = re.compile(r'<details class="fold" id="([^"]+)"><summary>(.*?)</summary>')
+RESULT = re.compile(r'<details class="claim" id="([^"]+)"><summary>(.*?)</summary>')
 
 
-def _data_address(kind: str, content: bytes) -> Markup:
-    return Markup(f"data:{kind};base64,{base64.b64encode(content).decode()}")
-
-
-def _embedded(vector: Path) -> Markup:
-    if vector.stat().st_size <= LARGEST_VECTOR or not vector.with_suffix(".png").exists():
-        return _data_address("image/svg+xml", vector.read_bytes())
-    pixels = io.BytesIO()
-    Image.open(vector.with_suffix(".png")).convert("RGB").save(pixels, "WEBP", quality=88)
-    return _data_address("image/webp", pixels.getvalue())
+def _links(found: Iterable[tuple[str, str]]) -> str:
+    return "".join(f'<li><a href="#{anchor}">{title}</a></li>' for anchor, title in found)
 
 
 class Page:
     def __init__(
-        self, sources: Path, results: Path, path: Path, figures: Mapping[str, Drawing]
+        self,
+        sources: Path,
+        results: Path,
+        path: Path,
+        figures: Mapping[str, Drawing],
+        images: Mapping[str, Mapping[str, str]],
+        language: str = ENGLISH,
     ) -> None:
-        """`figures` go by their paths inside `results`, with no suffix."""
-        self.results, self.path, self.figures = results, path, figures
-        self.sources, self._embedded = sources, cache(_embedded)
-        self._loader = jinja2.FileSystemLoader([sources / "en", sources / "assets"])
+        """`figures` and their redrawn `images` go by their paths in `results`, with no suffix."""
+        self.results, self.path, self.figures, self.images = results, path, figures, images
+        self.sources, self.language, self._from_files = sources, language, cache(from_files)
+        # A chapter that is not translated yet is in English.
+        self._loader = jinja2.FileSystemLoader(
+            [sources / each for each in (language, ENGLISH, "assets")]
+        )
         self._figure_numbers: dict[str, int] = {}
         self._claim_numbers: dict[str, int] = {}
+
+    def edition(self, page: str, language: str | None = None) -> str:
+        return self.link(edition(page, language or self.language))
+
+    def figure_stem(self, name: str) -> str:
+        folder = "figures" if self.language == ENGLISH else f"figures/{self.language}"
+        return name if "/" in name else f"{folder}/{name}"
 
     def link(self, path: str) -> str:
         """To a file inside `results`."""
@@ -54,11 +63,12 @@ class Page:
 
     def figure(self, name: str) -> dict[str, Any]:
         """All that is needed to show a figure. The first call gives it the next number."""
-        stem = name if "/" in name else f"figures/{name}"
-        declared = self.figures[stem]
+        stem = self.figure_stem(name)
+        declared, images = self.figures[stem], self.images.get(stem, {})
         return {
             "number": self._figure_numbers.setdefault(name, len(self._figure_numbers) + 1),
-            "image": self._embedded(self.results / f"{stem}.svg"),
+            "image": Markup(images.get("wide") or self._from_files(self.results / f"{stem}.svg")),
+            "for_phones": Markup(images.get("phone", "")),
             "alt": describe(self.sources, declared),
             "drawings": {kind.upper(): self.link(f"{stem}.{kind}") for kind in declared.formats},
             "data": {Path(table).name: self.link(table) for table in declared.tables},
@@ -86,7 +96,7 @@ class Page:
             comment_start_string="<#",
             comment_end_string="#>",
         )
-        environment.filters |= FILTERS
+        environment.filters |= filters(Phrases(self.sources, self.language))
         environment.globals |= {**context, "page": self, "versions": versions()}
         return environment
 
@@ -104,16 +114,16 @@ class Page:
         template.render()  # Once to number things, so that the text can point ahead.
         module: Any = template.make_module()
         body = str(to_html(str(module)))
-        entries = (
-            f'<li><a href="#{anchor}">{title}</a></li>' for anchor, title in HEADING.findall(body)
-        )
-        body = body.replace(
-            "<nav></nav>", f'<nav aria-label="Contents"><ol>{"".join(entries)}</ol></nav>'
-        )
-        font = _data_address("font/woff2", (self.sources / "assets/font/math.woff2").read_bytes())
+        for name, pattern in (("contents", HEADING), ("folds", FOLD), ("results", RESULT)):
+            body = body.replace(f"<!--{name}-->", _links(pattern.findall(body)))
+        maths = data_address("woff2", (self.sources / "assets/font/math.woff2").read_bytes())
         return environment.get_template("page.html").render(
-            title=module.title, body=Markup(body), font=font
+            title=module.title,
+            kind=Path(template.name or "").stem,
+            body=Markup(body),
+            maths_font=Markup(maths),
+            chinese_font=Markup(font_face(body)),
         )
 
     def write(self, name: str, **context: object) -> None:
-        write_text(self.path, self.render(name, **context))
+        write_text(self.path, within_limit(self.render(name, **context)))

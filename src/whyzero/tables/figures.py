@@ -1,6 +1,5 @@
 """The figures of one table's page."""
 
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -165,9 +164,5 @@ def table_spectrum(spectrum: Table) -> Figure:
 
 
 def draw_all(results: Path, name: str) -> None:
-    """Text stays text, so that the browser draws a user's words, whatever their script."""
-    as_text = {"svg.fonttype": "none", "font.family": ["DejaVu Sans", "sans-serif"]}
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        for path, declared in table_figures(name).items():
-            draw(declared, results, [results / f"{path}.svg"], as_text)
+    for path, declared in table_figures(name).items():
+        draw(declared, results, Path(), [results / f"{path}.svg"])

@@ -53,7 +53,7 @@ class Extension:
             own = result[:, : self.size] - np.outer(result[:, -1], offsets)
             own[:, self.gappy] += result[:, self.size : -1] * offsets[self.gappy]
             result = pool(own, scaling.merges).T
-        return result
+        return np.asarray(result)
 
     def learn(self, rows: Ints, moments: Floats) -> tuple[Scaling, Floats] | None:
         """The scaling and the centred products, unless some term needs a look at its rows."""

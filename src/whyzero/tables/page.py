@@ -12,14 +12,17 @@ from whyzero.tables.plan import table_figures
 class TablePage:
     def __init__(self, files: Mapping[str, str], sources: Path = WORKFLOW / "report") -> None:
         self.files, self.sources = files, sources
-        self._words = Page(sources, Path(), Path(), {})
+        self._words = Page(sources, Path(), Path(), {}, {})
 
-    def write(self, results: Path, name: str) -> None:
-        """Into the folder that holds the table's figures."""
+    def write(self, results: Path, name: str, has_selection: bool) -> None:
+        """Beside the table's figures. The flag is of a report two folders up."""
+        from whyzero.report.redrawing import for_a_page  # Matplotlib is slow to import.
+
+        figures, path = table_figures(name), results / "tables" / name / "report.html"
         page = Page(
-            self.sources, results, results / "tables" / name / "report.html", table_figures(name)
+            self.sources, results, path, figures, for_a_page(figures, results, self.sources)
         )
-        page.write("table.md", table=table_facts(self.files, name))
+        page.write("table.md", table=table_facts(self.files, name), has_selection=has_selection)
 
     def lines(self) -> list[str]:
         return self._words.lines("terminal.txt", table=table_facts(self.files))

@@ -55,16 +55,13 @@ def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
 
 
 def table_figures(*names: str) -> dict[str, Drawing]:
-    """By their paths inside `results/`, with no suffix.
-
-    They hold a user's words, which only SVG leaves to the reader's fonts.
-    """
+    """By their paths inside `results/`, with no suffix."""
     return {
         f"tables/{name}/{figure}": drawing(
             "tables",
             f"figures.{figure.replace('-', '_')}",
             *(f"tables/{name}/{table}" for table in tables),
-        )._replace(formats=["svg"])
+        )._replace(formats=["svg"], keeps_text=True)
         for name in names
         for figure, tables in FIGURES.items()
     }

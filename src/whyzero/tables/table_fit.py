@@ -121,7 +121,10 @@ class TableFit:
                 write_text(built / name, text)
             if self._is_whole:
                 draw_all(Path(apart), built.name)
-                self._page.write(Path(apart), built.name)
+                beside = [
+                    final.parent.parent / name for name in ("report.html", "selection/rules.csv")
+                ]
+                self._page.write(Path(apart), built.name, all(map(Path.is_file, beside)))
             paths = [*built.iterdir()]
             in_the_way = [path.name for path in paths if (final / path.name).exists()]
             if in_the_way and not _holds_a_fit(final):

@@ -24,10 +24,11 @@ def cones(cones: Table) -> Figure:
     for diamond, circle, loss in zip(grid, grid[len(cones) :], cones, strict=False):
         for axes, penalty in zip((diamond, circle), COMPARED, strict=True):
             draw_zero_region(axes, loss, penalty)
-            axes.label_outer()
         shape = f"$a$ = {loss.a:g}, $b$ = {loss.b:g}, $c$ = {loss.c:g}"
         diamond.set_title(f"{shape}\nL1: {loss.l1_probability:.1%}")
         circle.set_title("L2: no area")
+    for axes in grid:
+        axes.label_outer()
     return figure
 
 

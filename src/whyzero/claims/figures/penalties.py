@@ -21,24 +21,6 @@ from whyzero.plotting.style import (
 from whyzero.solvers import COMPARED, L1, L2
 
 
-def unit_balls(unit_balls: Table) -> Figure:
-    figure, row = panels(len(set(unit_balls.p)), height=1.9)
-    for axes, (p, outline) in zip(row, unit_balls.groups("p").items(), strict=True):
-        colour = COLOUR.get(f"l{p:g}", GREY)
-        axes.fill(outline.w, outline.h, facecolor=(colour, 0.2), edgecolor=colour, linewidth=1.5)
-        axes.plot(
-            [-1.2, 1.2, np.nan, 0, 0],
-            [0, 0, np.nan, -1.2, 1.2],
-            color=PALE,
-            linewidth=0.8,
-            zorder=0,
-        )
-        axes.set_aspect("equal")
-        axes.set_title(f"$p$ = {p:g}", loc="center", weight="normal")
-        axes.set_axis_off()
-    return figure
-
-
 def shrinkage(shrinkage: Table) -> Figure:
     figure, (plane, factors) = panels(height=3.45)
     loss = shrinkage.first()

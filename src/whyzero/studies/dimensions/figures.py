@@ -25,39 +25,26 @@ def _against_dimension(axes: Axes, label: str) -> None:
     per_cent(axes.yaxis)
 
 
-def _by_budget(
-    table: Table, value: str, interval: str, theory: str, labels: tuple[str, str]
-) -> Figure:
+def zero_shares(zero_shares: Table) -> Figure:
     figure, both = panels(height=3.4, sharey=True)
     titles = {"fixed": "Fixed budget, λ = {:g}", "relative": "Relative, λ = {:g}‖$w^*$‖"}
     for axes, (kind, title) in zip(both, titles.items(), strict=True):
-        rows = table.where(budget_kind=kind)
+        rows = zero_shares.where(budget_kind=kind)
         for name, look in series(rows.family):
             own = rows.where(family=name, penalty=L1.name)
-            low, high = (own.columns[f"{interval}_{end}"] for end in ("low", "high"))
-            axes.plot(own.dimension, own.columns[value], linewidth=0.8, **look, label=f"L1, {name}")
-            axes.vlines(own.dimension, low, high, color=look["color"])
-            axes.plot(own.dimension, own.columns[theory], "--", color=look["color"], zorder=5)
+            axes.plot(own.dimension, own.zero_share, linewidth=0.8, **look, label=f"L1, {name}")
+            axes.vlines(own.dimension, own.zero_share_low, own.zero_share_high, color=look["color"])
+            axes.plot(own.dimension, own.zero_share_limit, "--", color=look["color"], zorder=5)
         by_size = sorted(rows.where(penalty=L2.name).groups("dimension").items())
-        highest = [(size, same.columns[value].max()) for size, same in by_size]
+        highest = [(size, same.zero_share.max()) for size, same in by_size]
         axes.plot(*np.transpose(highest), "x-", color=COLOUR[L2.name], label="L2, every family")
         axes.set_title(title.format(rows.budget[0]))
         _against_dimension(axes, "")
-    if np.isfinite(table.where(penalty=L1.name).columns[theory]).any():
-        both[1].plot([], [], "--", color=GREY, label=labels[1])
-    both[0].set_ylabel(labels[0])
+    if np.isfinite(zero_shares.where(penalty=L1.name).zero_share_limit).any():
+        both[1].plot([], [], "--", color=GREY, label="theory for large $d$")
+    both[0].set_ylabel("coefficients that are zero")
     legend_below(figure, 3)
     return figure
-
-
-def zero_shares(zero_shares: Table) -> Figure:
-    labels = "coefficients that are zero", "theory for large $d$"
-    return _by_budget(zero_shares, "zero_share", "zero_share", "zero_share_limit", labels)
-
-
-def any_zero(zero_shares: Table) -> Figure:
-    labels = "trials with at least one zero", "exact formula"
-    return _by_budget(zero_shares, "any_zero_rate", "any_zero", "any_zero_predicted", labels)
 
 
 def small_coefficients(coefficient_sizes: Table, smallest_l2: Table) -> Figure:

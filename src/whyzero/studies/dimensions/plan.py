@@ -28,7 +28,6 @@ def shares(settings: Settings) -> Plan[FamilySource]:
 def figures(settings: Settings) -> dict[str, Drawing]:
     found = {
         "zero-shares": drawing("dimensions", "figures.zero_shares", "zero_shares"),
-        "any-zero": drawing("dimensions", "figures.any_zero", "zero_shares"),
         "small-coefficients": drawing(
             "dimensions", "figures.small_coefficients", "coefficient_sizes", "smallest_l2"
         ),

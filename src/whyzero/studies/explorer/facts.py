@@ -1,8 +1,9 @@
-"""The explorer's controls: their ranges, where they start, and the presets."""
+"""What every report has: the explorer's controls and presets, the solid ball, the exercises."""
 
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -29,12 +30,15 @@ class ExplorerFacts:
     powers: str  # as JavaScript spells them
     sliders: dict[str, Slider]
     presets: dict[str, str]  # each as a URL's query
+    solid: list[SimpleNamespace]  # a face, an edge and a vertex
+    exercises: dict[str, dict[str, float]]
 
 
 def facts(settings: Settings, results: Path) -> ExplorerFacts:
     start = read_table(results / "explorer" / "example.csv").first()
     correlation = start.c / math.sqrt(4 * start.a * start.b)
     points = min(settings.of(PlaneSettings).grid_points, FINEST_GRID)
+    exercises = read_table(results / "explorer" / "exercises.csv")
     return ExplorerFacts(
         half_width=start.half_width,
         powers=" ".join(map(str, POWERS)).replace("inf", "Infinity"),
@@ -50,4 +54,9 @@ def facts(settings: Settings, results: Path) -> ExplorerFacts:
             "ratio": Slider(0.05, 0.95, 0.05, 0.5),
         },
         presets={name: urlencode(controls) for name, controls in presets(points).items()},
+        solid=[*read_table(results / "explorer" / "solid.csv")],
+        exercises={
+            name: {row.quantity: row.value for row in rows}
+            for name, rows in exercises.groups("exercise").items()
+        },
     )

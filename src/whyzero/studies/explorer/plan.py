@@ -1,8 +1,11 @@
-"""The explorer's still picture."""
+"""The explorer's still picture, and the ball in three dimensions."""
 
 from whyzero.pipeline.drawings import Drawing, drawing
 from whyzero.pipeline.settings import Settings
 
 
 def figures(settings: Settings) -> dict[str, Drawing]:
-    return {"explorer": drawing("explorer", "figures.explorer", "example")}
+    return {
+        "explorer": drawing("explorer", "figures.explorer", "example"),
+        "solid-ball": drawing("explorer", "solid.solid_ball", "solid"),
+    }

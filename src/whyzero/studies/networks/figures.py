@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from whyzero.pipeline.table import Table
+from whyzero.plotting.numbers import number
 from whyzero.plotting.style import (
     COLOUR,
     GREY,
@@ -13,7 +14,6 @@ from whyzero.plotting.style import (
     ORANGE,
     legend_below,
     panels,
-    per_cent,
     plain_log,
     series,
 )
@@ -81,7 +81,7 @@ def network_counts(counts: Table) -> Figure:
             )
         axes.set(xscale="log", xlabel="α", title=title, ylim=(0, max(axes.get_ylim()[1], 1)))
         ends = counts.alpha[counts.alpha > 0]
-        axes.set_xticks(np.unique([ends.min(), ends.max()]))
+        axes.set_xticks(np.unique(ends)[:: -(-len(set(ends)) // 3)])
         plain_log(axes.xaxis)
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     legend_below(figure)
@@ -105,6 +105,6 @@ def network_optimum(training: Table) -> Figure:
             )
     axes.set(xscale="log", yscale="log", xlabel="step", ylabel="objective, above the lasso's")
     axes.minorticks_off()
-    per_cent(axes.yaxis)
+    axes.yaxis.set_major_formatter(lambda share, _: f"{number(100 * share)}%")
     legend_below(figure, 5)
     return figure

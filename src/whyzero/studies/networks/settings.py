@@ -28,4 +28,4 @@ class NetworksSettings(Section):
     def shown_alpha(self) -> float:
         """The middle one, for the figures of a single alpha."""
         falling = sorted(set(self.alphas), reverse=True)
-        return falling[(len(falling) - 1) // 2]
+        return falling[len(falling) // 2]

@@ -50,6 +50,7 @@ class PlaneFacts:
     further_pages: list[int]  # of each summary figure, for the other scenarios
     in_the_post: list[Findings]
     leading: list[Findings]  # those that the answer quotes
+    others: list[Findings]  # those drawn that it does not
     published: list[SimpleNamespace]
     on_grid: Comparisons
     by_cut_off: Comparisons
@@ -70,7 +71,6 @@ class PlaneFacts:
     l2_story: Literal["real", "near", "none"]
     several_grids: bool
     some_small_l2: bool
-    some_by_parr: bool
     some_apart: bool
     first_has_ends: bool
     falling_with_budget: list[Findings]  # of those drawn, here and below
@@ -97,13 +97,15 @@ def facts(settings: Settings, results: Path) -> PlaneFacts:
     fading = [each for each in found if each.l2_fades]
     drawn = found[:SCENARIOS_IN_A_FIGURE]
     counted = tables["zero_rates"].where(penalty=L2.name).zeros.any()
+    leading = (in_the_post or found)[:MOST_IN_THE_ANSWER]
     return PlaneFacts(
         own=own,
         scenarios=found,
         drawn=drawn,
         further_pages=[*range(2, (len(found) - 1) // SCENARIOS_IN_A_FIGURE + 2)],
         in_the_post=in_the_post,
-        leading=(in_the_post or found)[:MOST_IN_THE_ANSWER],
+        leading=leading,
+        others=[each for each in drawn if not any(each is first for first in leading)],
         published=[*published],
         on_grid=_comparisons(published.where(method="grid")),
         by_cut_off=_comparisons(published.where(method="threshold")),
@@ -128,7 +130,6 @@ def facts(settings: Settings, results: Path) -> PlaneFacts:
         l2_story="real" if real else "near" if counted else "none",
         several_grids=grids.min() < grids.max(),
         some_small_l2=any(each.small_l2 > 0 for each in drawn),
-        some_by_parr=any(each.published_by_parr for each in found),
         some_apart=any(each.agreement == "apart" for each in found),
         first_has_ends=all(values.has_ends for values in found[0].scenario.centre),
         falling_with_budget=[each for each in drawn if each.falls_with_budget],

@@ -82,15 +82,9 @@ def figures(settings: Settings) -> dict[str, Drawing]:
             "plane", "figures.geometry.close_up", "explorer/example", penalty=penalty
         )
     for scenario in scenarios:
-        for method in ("grid", "exact"):
-            found[f"scatter-{method}-{scenario.name}"] = drawing(
-                "plane",
-                "figures.scatter.scatter",
-                "points",
-                name=scenario.name,
-                method=method,
-                budget=budget,
-            )
+        found[f"scatter-{scenario.name}"] = drawing(
+            "plane", "figures.scatter.scatter", "points", name=scenario.name, budget=budget
+        )
     for page, start in enumerate(range(0, len(scenarios), SCENARIOS_IN_A_FIGURE), 1):
         names = [scenario.name for scenario in scenarios[start : start + SCENARIOS_IN_A_FIGURE]]
         for name, summary in _summaries(plane, names).items():

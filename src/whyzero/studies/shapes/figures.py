@@ -20,6 +20,7 @@ from whyzero.plotting.style import (
     ORANGE,
     PALE,
     RED,
+    is_for_phones,
     legend_below,
     panels,
     per_cent,
@@ -73,11 +74,12 @@ def ball_rates(zero_rates: Table, predicted: Table, names: list[str], budget: fl
     lp.set(xlabel="power $p$", ylabel="trials with an exact zero")
     elastic.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "¼", "½", "¾", "1"])
     elastic.set(xlabel="L1 ratio ρ")
+    elastic.sharey(lp)
+    elastic.tick_params(labelleft=is_for_phones())
     for axes in (lp, elastic):
         axes.set(xlim=(-0.08, 1.08), ylim=(-0.03, 1.03))
         axes.grid(axis="y", color=PALE, linewidth=0.5)
         per_cent(axes.yaxis)
-    elastic.tick_params(labelleft=False)
     shown = [p for p in POWERS if p != 4]
     _draw_balls(left, _place(shown), [*map(Lp, shown)], budget)
     _draw_balls(right, [0, 0.25, 0.5, 0.75, 1], [*map(ElasticNet, (0, 0.25, 0.5, 0.75, 1))], budget)
@@ -88,7 +90,7 @@ def ball_rates(zero_rates: Table, predicted: Table, names: list[str], budget: fl
 
 
 def _title(name: str, panels_across: int) -> str:
-    return textwrap.fill(name, 60 // panels_across)
+    return textwrap.fill(name, 30 if is_for_phones() else 60 // panels_across)
 
 
 def star_scatter(points: Table, budget: float) -> Figure:
@@ -102,7 +104,9 @@ def star_scatter(points: Table, budget: float) -> Figure:
         axes.set_rasterization_zorder(0.6)
         draw_ball(axes, Lp(0.5), budget)
         reach = 1.04 * max(np.abs([trials.w0, trials.h0]).max(), budget)
-        square_frame(axes, -reach, reach, ("$w_0$", "$h_0$" if axes is row[0] else ""))
+        square_frame(
+            axes, -reach, reach, ("$w_0$", "$h_0$" if axes is row[0] or is_for_phones() else "")
+        )
         axes.set_title(_title(name, len(row)))
     legend_below(figure)
     return figure
@@ -129,7 +133,7 @@ def near_zeros(near_zeros: Table, names: list[str]) -> Figure:
         axes.xaxis.minorticks_off()
         plain_log(axes.yaxis)
         per_cent(axes.yaxis)
-    row[0].set_ylabel("optima with a coefficient under ε")
+    row[0].set_ylabel("with a coefficient under ε")
     if chosen:
         legend_below(figure, 6)
     return figure

@@ -21,7 +21,6 @@ from whyzero.plotting.style import (
     ORANGE,
     RED,
     SKY,
-    WIDTH,
     legend_below,
     panels,
 )
@@ -34,8 +33,9 @@ def loss_surface(example: Table) -> Figure:
     reach = 5 * loss.budget
     w, h = np.meshgrid(*[np.linspace(-reach, reach, 61)] * 2)
     values = plane_loss(loss, w, h)
-    figure = Figure(figsize=(WIDTH, 3.5), layout="constrained")
-    solid, flat = figure.add_subplot(121, projection="3d"), figure.add_subplot(122)
+    figure, (place, flat) = panels(height=3.5)
+    solid: Any = figure.add_subplot(place.get_subplotspec(), projection="3d")
+    place.remove()
     solid.plot_surface(w, h, values, cmap="GnBu", alpha=0.85, linewidth=0, rasterized=True)
     levels = values.max() * np.linspace(0.08, 0.95, 9) ** 2
     solid.contour(w, h, values, levels, offset=0, colors=GREY, linewidths=0.6)

@@ -13,6 +13,7 @@ from whyzero.plotting.style import (
     INK,
     LINE,
     PALE,
+    is_for_phones,
     legend_below,
     panels,
     per_cent,
@@ -69,7 +70,10 @@ def zero_rates(zero_rates: Table, published: Table, predicted: Table, names: lis
             label="theory",
             clip_on=False,
         )
-        both[0].text(0.015, y - 2.95, name, va="center", size=10.5, style="italic", in_layout=False)
+        for axes in both if is_for_phones() else both[:1]:
+            axes.text(
+                0.015, y - 2.95, name, va="center", size=10.5, style="italic", in_layout=False
+            )
     both[0].set_zorder(1)  # A long name runs on over the second panel.
     both[0].set_yticks([*place.values()], [METHOD_LABEL[method] for _, method in place])
     both[0].set_ylim(max(place.values()) + 1, -1.6)

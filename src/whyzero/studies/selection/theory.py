@@ -18,7 +18,7 @@ from scipy.optimize import brentq, minimize_scalar
 from whyzero.studies.selection.sample import NoisySource
 
 WEAKEST, STRONGEST = 1e-3, 100.0  # the alphas among which the best is sought
-LEAST_TAU, MOST_TAU = 1e-12, 1e9
+LEAST_TAU, MOST_TAU = 1e-10, 1e6
 
 
 class Shares(NamedTuple):
@@ -63,32 +63,28 @@ def _outcome(setting: Setting, tau: float, t: float) -> Shares:
     return Shares(1 - used, found, (1 - epsilon) * stray / used if used else math.nan, error)
 
 
-def _tau(setting: Setting, t: float) -> float:
-    """The map of τ² is concave, so it has one fixed point, if the threshold is high enough."""
+def _at_tau(setting: Setting, alpha: float, tau: float) -> Shares:
+    """With the threshold that gives this alpha."""
 
-    def excess(log_tau: float) -> float:
-        tau = math.exp(log_tau)
-        return (
-            setting.sigma**2 + _outcome(setting, tau, t).squared_error / setting.delta
-        ) / tau**2 - 1
-
-    low, high = math.log(LEAST_TAU), math.log(MOST_TAU)
-    if excess(high) >= 0:
-        return math.inf
-    return math.exp(brentq(excess, low, high, xtol=1e-14)) if excess(low) > 0 else LEAST_TAU
-
-
-def state_evolution(setting: Setting, alpha: float) -> Shares:
     def overshoot(t: float) -> float:
-        if math.isinf(tau := _tau(setting, t)):
-            return -alpha
-        return t * tau * (1 - (1 - _outcome(setting, tau, t).zero_share) / setting.delta) - alpha
+        used = 1 - _outcome(setting, tau, t).zero_share
+        return t * tau * (1 - used / setting.delta) - alpha
 
     high = 1.0
     while overshoot(high) <= 0:
         high *= 2
-    t = brentq(overshoot, 0, high, xtol=1e-14, maxiter=500)
-    return _outcome(setting, _tau(setting, t), t)
+    return _outcome(setting, tau, brentq(overshoot, 0, high, xtol=1e-14))
+
+
+def state_evolution(setting: Setting, alpha: float) -> Shares:
+    """The outer search is over τ. Without noise, τ would leap as a function of t."""
+
+    def excess(log_tau: float) -> float:
+        error = _at_tau(setting, alpha, math.exp(log_tau)).squared_error
+        return math.log(setting.sigma**2 + error / setting.delta) / 2 - log_tau
+
+    log_tau = brentq(excess, math.log(LEAST_TAU), math.log(MOST_TAU), xtol=1e-13)
+    return _at_tau(setting, alpha, math.exp(log_tau))
 
 
 @cache

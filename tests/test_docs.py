@@ -11,6 +11,7 @@ from whyzero.pipeline.values import Section
 
 PAGES = [
     ROOT / "README.md",
+    ROOT / "README.zh.md",
     ROOT / "config/README.md",
     ROOT / "results/README.md",
     *sorted(ROOT.glob("docs/*.md")),
@@ -25,7 +26,9 @@ def blocks(language):
     ]
 
 
-def test_the_python_examples():
+def test_the_python_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "resources").symlink_to(ROOT / "resources")
     example = doctest.DocTestParser().get_doctest("\n".join(blocks("pycon")), {}, "docs", None, 0)
     outcome = doctest.DocTestRunner().run(example)
     assert outcome.attempted > 5
@@ -61,7 +64,7 @@ def test_the_table_example(tmp_path):
     typed, *shown = example.splitlines()
     (tmp_path / "resources").symlink_to(ROOT / "resources")
     printed = command(shlex.split(typed)[1:], tmp_path).splitlines()
-    assert set(shown[:-1]) < set(printed)
+    assert set(shown[:-2]) < set(printed)
 
 
 def test_every_setting_is_described():

@@ -61,7 +61,7 @@ def _draw_cone(axes: Axes, optimum: Floats) -> None:
 
 
 def solid_ball(solid: Table) -> Figure:
-    figure, row = panels(3, height=2.9)
+    figure, row = panels(3, height=3.2)
     for axes, case in zip(row, solid, strict=True):
         centre = np.array([case.centre_1, case.centre_2, case.centre_3]) / case.budget
         optimum = np.array([case.optimum_1, case.optimum_2, case.optimum_3]) / case.budget
@@ -71,7 +71,8 @@ def solid_ball(solid: Table) -> Figure:
         axes.plot(
             *_flat(optimum), "o", color=ORANGE, mec=INK, markersize=7, zorder=5, label="optimum"
         )
-        axes.set(xlim=(-1.35, 1.35), ylim=(-1.05, 1.85), aspect="equal", title=TITLES[case.zeros])
+        axes.set(xlim=(-1.35, 1.35), ylim=(-1.05, 1.85), aspect="equal")
+        axes.set_title(TITLES[case.zeros], loc="center")
         axes.set_axis_off()
     legend_below(figure)
     return figure

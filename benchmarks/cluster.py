@@ -11,8 +11,10 @@ from whyzero.pipeline.cases import cases_of, cut
 from whyzero.pipeline.settings import load_settings, read_defaults
 from whyzero.pipeline.shards import write_samples, write_tallies
 from whyzero.studies.dimensions import plan as dimensions
+from whyzero.studies.networks import plan as networks
 from whyzero.studies.plane import plan as plane
 from whyzero.studies.recovery import plan as recovery
+from whyzero.studies.selection import plan as selection
 from whyzero.studies.shapes import plan as shapes
 
 PLANS = {
@@ -22,6 +24,8 @@ PLANS = {
     "dimensions": dimensions.shares,
     "recovery diagram": recovery.diagram,
     "recovery transition": recovery.transition,
+    "selection": selection.trials,
+    "networks": networks.runs,
 }
 START_UP = 5  # seconds for a submitted job to start Snakemake and two scripts
 

@@ -25,11 +25,14 @@ def verdicts_of(table, target="y"):
     return {row["feature"]: row for row in Choice(design, Method(5, 5), 1, with_l2=False).features}
 
 
-def times_kept(kind, effect, tables, seed=0):
+def times_kept(kind, effect, tables, seed=0, as_yes_or_no=False):
+    """A yes is a target over its 70th centile."""
     kept = 0
     for number in range(tables):
         table, counted = kind(np.random.default_rng([seed, number]), effect)
-        found = verdicts_of(table)
+        found = verdicts_of(
+            table.assign(y=table.y > table.y.quantile(0.7)) if as_yes_or_no else table
+        )
         kept += any(found[name]["verdict"] == "kept" for name in counted)
     return kept
 
@@ -37,11 +40,16 @@ def times_kept(kind, effect, tables, seed=0):
 def simulated():
     rows = []
     for name, kind in KINDS.items():
-        false, true = (times_kept(kind, effect, SIMULATED) for effect in (0, 1))
-        if false > 0.02 * SIMULATED or true < 0.9 * SIMULATED:
+        counts = [
+            times_kept(kind, effect, SIMULATED, as_yes_or_no=as_yes_or_no)
+            for as_yes_or_no in (False, True)
+            for effect in (0, 1)
+        ]
+        if max(counts[::2]) > 0.02 * SIMULATED or counts[1] < 0.9 * SIMULATED:
             MISSED.append(name)
-        rows.append([name, false, true])
-    print_table([f"kept, in {SIMULATED} tables", "with no effect", "with an effect"], rows)
+        rows.append([name, *counts])
+    heads = ["no effect", "an effect", "yes/no, no effect", "yes/no, an effect"]
+    print_table([f"kept, in {SIMULATED} tables", *heads], rows)
 
 
 def public_tables(seed=0):

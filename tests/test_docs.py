@@ -8,6 +8,7 @@ from test_settings import load
 from workflow_runs import command
 
 from whyzero.pipeline.values import Section
+from whyzero.tables.settings import FileSettings
 
 PAGES = [
     ROOT / "README.md",
@@ -70,7 +71,8 @@ def test_the_table_example(tmp_path):
 def test_every_setting_is_described():
     text = (ROOT / "config/README.md").read_text() + (ROOT / "docs/tables.md").read_text()
     load("{}")  # This imports every study's settings.
-    keys = {key for section in Section.__subclasses__() for key in section.model_fields}
+    sections = [*Section.__subclasses__(), FileSettings]
+    keys = {key for section in sections for key in section.model_fields}
     assert {"seed", "alphas", "target"} < keys
     assert [key for key in keys if not re.search(rf"[`.]{key}`", text)] == []
 

@@ -73,6 +73,11 @@ def test_chance_is_seldom_kept_and_an_effect_mostly_is(kind):
     assert times_kept(kind, 1, tables=20, seed=1) >= 15
 
 
+@pytest.mark.parametrize("name", ["eight random walks", "walks in 40 shops, of 8 days"])
+def test_a_yes_or_no_that_wanders_is_seldom_explained_by_other_walks(name):
+    assert times_kept(KINDS[name], 0, tables=12, seed=1, as_yes_or_no=True) <= 1
+
+
 def test_noise_is_not_kept_where_alpha_is_tiny(of):
     """Two near copies whose difference matters need a weak penalty, which lets everything in."""
     noise = [f"noise{i}" for i in range(6)]

@@ -14,11 +14,12 @@ from whyzero.tables.design import Design
 from whyzero.tables.fitting import fit_on
 from whyzero.tables.moments import Sample
 from whyzero.tables.request import Method
-from whyzero.tables.timelines import FILE_ORDER, timeline
+from whyzero.tables.timelines import FILE_ORDER, Timeline, timeline
 from whyzero.tables.validation import Validation, Workers
 from whyzero.tables.verdicts import Judge
 
 MOST_SERIAL_TERMS = 150  # the strongest, with which ρ is estimated
+MOST_SETTLED = 0.2  # the ρ of a yes/no series that is taken at its word
 
 
 def check_solvable(design: Design, is_unpenalised: bool) -> None:
@@ -77,6 +78,13 @@ class Choice:
         residuals = target - target.mean() - terms @ serial.least_squares(terms, target)
         return terms, residuals if residuals.std() > 1e-9 * target.std() else 0 * residuals
 
+    def _lag_correlation(self, terms: Floats, residuals: Floats, line: Timeline) -> float:
+        """Terms that only set short series apart soak up all the little that a yes or no shows."""
+        if self.table.is_logistic and line.series_column and residuals.any():
+            moving = terms[:, (terms[line.later] != terms[line.earlier]).any(axis=0)]
+            residuals = self.table.target - moving @ serial.least_squares(moving, self.table.target)
+        return serial.lag_correlation(residuals, line)
+
     def _look_for_a_series(self) -> None:
         """With no order in time to go by, that of the file is only tested."""
         table, (terms, residuals) = self.table, self.left_over()
@@ -86,7 +94,7 @@ class Choice:
         is_sorted = (steps >= 0).all() or (steps <= 0).all()
         is_explained = is_sorted or table.groups.max() < rows[-1]
         for lines in (table.timelines, [] if is_explained else [in_the_file]):
-            found = [(serial.lag_correlation(residuals, line), line) for line in lines]
+            found = [(self._lag_correlation(terms, residuals, line), line) for line in lines]
             found = [
                 pair
                 for pair in found
@@ -99,7 +107,9 @@ class Choice:
                 self.differencing = serial.estimate(table, terms[:, :MOST_SERIAL_TERMS], line)
                 if table.is_logistic:
                     ordered, line = serial.in_order(table, line)
-                    self._whitening = serial.Differencing(line, self.differencing.rho)
+                    # A yes or no hides how far what lies under it has wandered, so ρ seems small.
+                    rho = 1.0 if self.differencing.rho > MOST_SETTLED else self.differencing.rho
+                    self._whitening = serial.Differencing(line, rho)
                     self._choose(ordered)
                 else:
                     self._choose(self.differencing.of_design(table))

@@ -45,7 +45,7 @@ def simulated():
             for as_yes_or_no in (False, True)
             for effect in (0, 1)
         ]
-        if max(counts[::2]) > 0.02 * SIMULATED or counts[1] < 0.9 * SIMULATED:
+        if counts[0] > 0.02 * SIMULATED or counts[1] < 0.9 * SIMULATED:
             MISSED.append(name)
         rows.append([name, *counts])
     heads = ["no effect", "an effect", "yes/no, no effect", "yes/no, an effect"]

@@ -149,7 +149,12 @@ def test_odd_settings_get_their_own_conclusions(tmp_path):
     }
     Workflow(tmp_path).run(config)
     text, _ = words_of(tmp_path / "results/report.html")
-    for said in ("depends on the design", "neither penalty always does", "0 of the 1 trainings"):
+    for said in (
+        "Not all of them.",
+        "depends on the design",
+        "neither penalty removes any",
+        "0 of the 1 trainings",
+    ):
         assert said in text
     for wrong in ("over half", "removes them too", "Training reaches it", "smaller share", "nan"):
         assert wrong not in text

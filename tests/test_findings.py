@@ -209,7 +209,7 @@ def test_a_tiny_run_concludes_nothing(tmp_path):
     Workflow(tmp_path).run({"studies": ["plane", "dimensions"], **config})
     text, _ = words_of(tmp_path / "results/report.html")
     assert "too few to tell" in text
-    for wrong in ("figures reproduce on", "published figures reproduce.", "99% of L1 optima"):
+    for wrong in ("gives the post's figures", "published figures reproduce.", "99% of L1 optima"):
         assert wrong not in text
 
 

@@ -48,7 +48,7 @@ def test_the_answer_is_on_the_first_screen(visit, report):
     for words in (
         "74% / 5%",
         "81% / 46%",
-        "its figures reproduce on the coarse grid",
+        "That grid gives the post's figures",
         "72.6% and 80.7%",
         "L2 gives none",
     ):
@@ -121,12 +121,12 @@ def test_the_handouts_answers_are_right(visit, report):
     expected = [
         [2.5, 0, 2, 0.2],
         [2, 0, *on_circle],
-        [4, 64, 392, 3200 / 49],
-        [2, 0.05, 0.1],
+        [4, 64, 392, 256, 392, 3200 / 49],
+        [1.9994, 0.04998, 0.1],
         [3.5, 1.5, 0.5, 0],
     ]
     assert numbers == [pytest.approx(each, rel=0.003) for each in expected]
-    assert "counts a zero" in answers[3] and "an edge" in answers[4]
+    assert "counts a zero, wrongly" in answers[3] and "an edge" in answers[4]
     assert page.locator("#exercises ~ ol").first.locator("li").count() == 5
 
 

@@ -36,13 +36,24 @@ def _draw_octahedron(axes: Axes, marked: Floats) -> None:
     axes.fill(*part, facecolor=(ORANGE, 0.35), edgecolor=ORANGE, linewidth=3, zorder=2)
 
 
+def _draw_axes(axes: Axes) -> None:
+    for number, tip in enumerate(np.eye(3), 1):
+        axes.plot(*_flat([tip, 1.3 * tip]), color=INK, linewidth=0.7, zorder=1.6)
+        axes.text(
+            *_flat(1.3 * tip) + [0, -0.14 if number < 3 else 0.08],
+            f"$w_{number}$",
+            ha="center",
+            va="center",
+        )
+
+
 def _draw_cone(axes: Axes, optimum: Floats) -> None:
     """Its rays are the normals of the faces that meet at the optimum."""
     is_zero, tips = optimum == 0, []
     for signs in [(-1, -1), (-1, 1), (1, 1), (1, -1)][: 2 ** is_zero.sum()]:
         normal = np.sign(optimum)
         normal[is_zero] = signs[2 - is_zero.sum() :]
-        tips.append(optimum + REACH * normal)
+        tips.append(optimum + (REACH if is_zero.any() else 2 * REACH) * normal)
     for tip, other in zip(tips, [*tips[1:], tips[0]], strict=True):
         axes.fill(
             *_flat([optimum, tip, other]),
@@ -56,23 +67,27 @@ def _draw_cone(axes: Axes, optimum: Floats) -> None:
             color=BLUE,
             linewidth=1.8,
             zorder=3,
-            label="centres with this optimum",
         )
 
 
 def solid_ball(solid: Table) -> Figure:
-    figure, row = panels(3, height=3.2)
+    figure, row = panels(3, height=3.45)
     for axes, case in zip(row, solid, strict=True):
         centre = np.array([case.centre_1, case.centre_2, case.centre_3]) / case.budget
         optimum = np.array([case.optimum_1, case.optimum_2, case.optimum_3]) / case.budget
         _draw_octahedron(axes, np.sign(optimum))
+        if axes is row[0]:
+            _draw_axes(axes)
         _draw_cone(axes, optimum)
+        spelled = ", ".join(f"{each:.3g}" for each in optimum * case.budget)
+        axes.text(0, -1.2, f"({spelled})", ha="center", va="center")
         axes.plot(*_flat(centre), **CENTRE, zorder=5)
         axes.plot(
             *_flat(optimum), "o", color=ORANGE, mec=INK, markersize=7, zorder=5, label="optimum"
         )
-        axes.set(xlim=(-1.35, 1.35), ylim=(-1.05, 1.85), aspect="equal")
+        axes.set(xlim=(-1.35, 1.35), ylim=(-1.35, 1.85), aspect="equal")
         axes.set_title(TITLES[case.zeros], loc="center")
         axes.set_axis_off()
+    row[0].fill([], [], facecolor=(BLUE, 0.3), edgecolor=BLUE, label="centres with this optimum")
     legend_below(figure)
     return figure

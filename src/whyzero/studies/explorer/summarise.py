@@ -12,8 +12,8 @@ from whyzero.scenarios.scenario import as_losses, hessians, square
 from whyzero.solvers import COMPARED, L1, L2, Penalty, Quadratic, solve
 from whyzero.studies.explorer.exercises import BUDGET, HALF_WIDTH, exercises
 
-LOSS = {"a": 2.0, "b": 1.5, "c": 0.8, "w0": 1.2, "h0": 4.6}
-SOLID_CENTRES = np.array([[1.5, 1.7, 1.8], [1.9, -0.3, 2.0], [0.2, 0.3, 3.0]])
+LOSS = {"a": 2.5, "b": 1.6, "c": 0.8, "w0": 1.2, "h0": 4.6}
+SOLID_CENTRES = np.array([[2.0, 2.4, 2.4], [1.9, -0.3, 2.0], [0.2, 0.3, 3.0]])
 SOLID_TRIALS = 200_000
 
 

@@ -24,6 +24,7 @@ class Counts:
     live_units: float
     kinks: float
     removes_units: bool  # in every run, beside the same run with no penalty
+    removes_some: bool  # in any run
     merges_units: bool  # whether in every run some live units share a kink or have none
 
 
@@ -46,6 +47,7 @@ def _counts(rows: Table, plain: Table) -> Counts:
         live_units=rows.live_units.mean(),
         kinks=rows.kinks.mean(),
         removes_units=bool((rows.live_units < plain.live_units).all()),
+        removes_some=bool((rows.live_units < plain.live_units).any()),
         merges_units=bool((rows.live_units > rows.kinks + 2).all()),
     )
 

@@ -1,5 +1,6 @@
 """What the chapter says of the lasso's zeros under noise."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,6 +14,7 @@ from whyzero.studies.selection.settings import DesignSettings, SelectionSettings
 from whyzero.studies.selection.theory import STRONGEST, WEAKEST
 
 SHARES = ("zero_share", "found_share", "false_share")
+NEARLY_ALL = 0.95
 CLOSE = 0.03  # of a simulated share to its prediction
 
 
@@ -20,6 +22,7 @@ CLOSE = 0.03  # of a simulated share to its prediction
 class DesignFacts:
     own: DesignSettings
     best: SimpleNamespace
+    right_zeros: float  # at that alpha, the share of the zeros whose true weight is 0
     is_best_at_an_end: bool  # of the alphas that were searched
     mostly_false: Literal["yes", "no", "unsure"]  # by the interval
     least_false: float  # for any signal, with every true feature found; NaN if none allows that
@@ -33,6 +36,7 @@ class DesignFacts:
 @dataclass(frozen=True)
 class SelectionFacts:
     designs: list[DesignFacts]
+    zeros_are_right: bool  # nearly all of them, in every design
     all_mostly_false: bool
     kept_trades: bool  # in every design, fewer false features for fewer true ones
     largest_gap: float  # between a share and its prediction
@@ -41,10 +45,12 @@ class SelectionFacts:
 
 
 def _design(own: DesignSettings, best: SimpleNamespace, bound: Table, rules: Table) -> DesignFacts:
+    missed = (1 - best.found_share) * own.non_zeros / own.dimension
     first, *_, kept = [*rules] or [None, None]
     return DesignFacts(
         own=own,
         best=best,
+        right_zeros=1 - missed / best.zero_share if best.zero_share else math.nan,
         is_best_at_an_end=not 1.01 * WEAKEST < best.alpha < 0.99 * STRONGEST,
         mostly_false="yes"
         if best.false_share_low > 0.5
@@ -76,6 +82,7 @@ def facts(settings: Settings, results: Path) -> SelectionFacts:
     gaps = np.abs([seen.columns[name] - seen.columns[f"predicted_{name}"] for name in SHARES])
     return SelectionFacts(
         designs=designs,
+        zeros_are_right=all(each.right_zeros >= NEARLY_ALL for each in designs),
         all_mostly_false=all(each.mostly_false == "yes" for each in designs),
         kept_trades=all(each.kept_is_cleaner and each.kept_finds_fewer for each in designs),
         largest_gap=float(np.nanmax(gaps)),

@@ -139,6 +139,17 @@ def test_levels_survive_a_round_trip_through_pandas(fit):
     assert quietly(fit, resaved, penalty="l2") == pytest.approx(quietly(fit, new, penalty="l2"))
 
 
+def test_truth_values_and_digits_stand_for_each_other_and_doubts_are_noted():
+    table = shops().assign(flag=lambda t: t.town == "Köln", digit=lambda t: 1 * (t.town == "007"))
+    table["opened"] = table.opened.dt.tz_localize("Asia/Dubai")
+    fit = fit_table(table.drop(columns="town"), "y", repeats=1)
+    swapped = table.astype({"flag": int, "digit": bool})
+    assert np.array_equal(quietly(fit, swapped), quietly(fit, table))
+    odd = table[9:].assign(opened=table.opened.dt.tz_localize(None), price="5%")
+    with pytest.warns(UserWarning, match="'5%' is read as 0.05.*no time zone"):
+        fit.predict(odd)
+
+
 def test_a_code_that_was_set_aside_is_empty_and_other_far_values_are_used():
     table = shops().assign(price=lambda t: t.price.fillna(-99999))
     fit = fit_table(table, "y", repeats=1)

@@ -49,7 +49,18 @@ def test_logistic_coefficients_agree_with_glmnet(name):
 
 @pytest.mark.parametrize(
     ("no", "yes"),
-    [(False, True), ("no", "yes"), ("nein", "ja"), ("否", "是"), (1, 2), (-1, 1), ("None", "Some")],
+    [
+        (False, True),
+        ("no", "yes"),
+        ("nein", "ja"),
+        ("否", "是"),
+        (1, 2),
+        (-1, 1),
+        ("None", "Some"),
+        ("not_churned", "churned"),
+        ("NotFraud", "Fraud"),
+        ("-", "+"),
+    ],
 )
 def test_every_spelling_of_yes_and_no_gives_one_model(no, yes):
     table = patients()
@@ -89,7 +100,7 @@ def test_loss_squared_is_least_squares_on_the_digits():
         (["yes", "YES"] * 100, {}, "constant"),
         (["a", "b"] * 100, {"positive": "c"}, "classes 'a' and 'b', not 'c'"),
         (patients().x0 > 3, {"alpha": 0}, "separate the two classes"),
-        (patients().x0 > 3, {"keep": "x0"}, "under keep separate"),
+        (["x", None] * 100, {}, "it is 'x' wherever it is not empty"),
     ],
 )
 def test_targets_that_cannot_be_fitted(target, options, cause):
@@ -104,6 +115,46 @@ def test_classes_that_separate_in_all_or_some_rows_are_still_fitted():
     table = table.assign(ward=ward, y=table.y.mask(table.index < 6, table.index == 0).astype(int))
     assert quick(table, keep="ward").features.likely_cause.iloc[-1] == "forced"
     assert quick(table, alpha=0).held_out.auc[0] > 0.8
+
+
+def test_a_column_that_gives_the_class_away_is_named_and_keeps_nothing_else():
+    table = patients().assign(habit=[*"abcde"] * 40, ward=[*"xyz"] * 66 + ["x"] * 2)
+    table["y"] = table.habit == "a"
+    fit = quick(table)
+    assert fit.features.query("verdict == 'kept'").feature.tolist() == ["habit"]
+    assert "Check habit" in repr(fit) and "A faint penalty" in repr(quick(table, keep="habit"))
+    assert quick(table, alpha=1e-11).coefficients.query("l1 != 0").term.tolist() == [
+        "(intercept)",
+        "habit=a",
+    ]
+
+
+def test_rare_flags_are_seldom_kept_beside_a_rare_class():
+    rng, kept = np.random.default_rng(0), 0
+    for _ in range(6):
+        table = pd.DataFrame(1 * (rng.random((1500, 30)) < 0.01)).assign(x=rng.normal(size=1500))
+        table["y"] = rng.random(1500) < expit(3 * table.x - 6)
+        kept += (quick(table, alpha=2e-4).features.verdict[:30] == "kept").sum()
+    assert kept <= 3, "of 180, at a rate of 0.005"
+
+
+def test_a_code_for_missing_does_not_hide_a_yes_or_no():
+    table = patients()
+    assert quick(table.assign(y=table.y.mask(table.index < 5, -999)), positive=0.0).classes == (
+        "1",
+        "0",
+    )
+
+
+def test_pandas_own_types_are_fitted():
+    table = patients()
+    table = table.assign(x0=pd.cut(table.x0, [-9, 2, 4, 19]), x1=table.x1.astype("Sparse[float]"))
+    assert quick(table).features.read_as[:2].tolist() == ["category", "number"]
+    X = patients().iloc[:, :2].assign(flag=lambda t: t.x0 > 3)
+    assert (
+        cross_validate(X.convert_dtypes(), table.y).chosen
+        == cross_validate(1.0 * X, table.y).chosen
+    )
 
 
 def test_folds_are_stratified_and_keep_groups_whole():

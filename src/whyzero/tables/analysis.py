@@ -23,6 +23,10 @@ from whyzero.tables.validation import HALF_SAMPLES
 from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST
 
 MOST_PATHS = 60
+ANCHORED = (
+    "The columns under keep separate the two classes, wholly or in some level. "
+    "A faint penalty keeps those coefficients finite, so their size means little."
+)
 MODELS = ("L1", "L2", "least squares", "the plain mean")
 LOGISTIC_MODELS = ("L1", "L2", "next to no penalty", "the plain share")
 
@@ -154,7 +158,7 @@ def summary(choice: Choice) -> dict[str, object]:
         },
         "alpha_is_fixed": method.alpha is not None,
         "no_signal": method.alpha is None and not chosen.any(),
-        "notes": design.notes,
+        "notes": design.notes + [ANCHORED] * choice.fit.is_anchored,
         "target_kind": design.target_kind,
         "loss": "logistic" if design.is_logistic else "squared",
         "classes": design.classes,

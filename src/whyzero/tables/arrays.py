@@ -22,7 +22,11 @@ from whyzero.tables.validation import Workers, alpha_grid, validate
 
 def _features(X: ArrayLike, rows: int) -> Floats:
     try:
-        features = np.asarray(X).astype(np.float64, order="C", casting="same_kind", copy=False)
+        if np.iscomplexobj(X):
+            raise TypeError
+        if hasattr(X, "to_numpy") and hasattr(X, "dtypes"):  # pandas has an empty value of its own.
+            X = X.to_numpy(np.float64, na_value=np.nan)
+        features = np.asarray(X, np.float64, order="C")
     except (TypeError, ValueError):
         raise ValueError("X must be an array of real numbers; for text, use fit_table") from None
     if features.ndim != 2 or len(features) != rows or not features.size:

@@ -23,17 +23,14 @@ MOST_SETTLED = 0.2  # the ρ of a yes/no series that is taken at its word
 
 
 def check_solvable(design: Design, is_unpenalised: bool) -> None:
-    """Columns that no penalty holds back must not separate the two classes."""
-    if not (design.is_logistic and (is_unpenalised or len(design.forced))):
-        return
-    try:
-        fit_on(Sample.whole(design)).at(L1, np.array([0.0 if is_unpenalised else np.inf]))
-    except Separable:
-        which = "with alpha 0, the columns" if is_unpenalised else "the columns under keep"
-        raise Refusal(
-            f"{design.file_name}: {which} separate the two classes, wholly or in some level, "
-            "so a coefficient would be infinite."
-        ) from None
+    if design.is_logistic and is_unpenalised:
+        try:
+            fit_on(Sample.whole(design)).at(L1, np.zeros(1))
+        except Separable:
+            raise Refusal(
+                f"{design.file_name}: the columns separate the two classes, wholly or in some "
+                "level, so with alpha 0 a coefficient would be infinite. Give a larger alpha."
+            ) from None
 
 
 class Choice:

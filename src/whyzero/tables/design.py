@@ -18,7 +18,7 @@ from whyzero.tables.reading.grid import Grid, find_name, loose
 from whyzero.tables.reading.rows import check_enough, read_groups, rows_to_keep
 from whyzero.tables.reading.spelling import Kind
 from whyzero.tables.request import Request
-from whyzero.tables.targets import check_classes, read_target, varying
+from whyzero.tables.targets import check_classes, read_target
 from whyzero.tables.terms import (
     Column,
     Pool,
@@ -130,6 +130,16 @@ def _columns(grid: Grid, contents: Contents, target: str, aside: dict[str, str])
     return columns
 
 
+def _formula(contents: Contents, target: str, aside: dict[str, str], row_numbers: Ints) -> str:
+    numbers = {
+        name: each.values
+        for name, each in contents.items()
+        if isinstance(each, Quantity) and name not in aside
+    }
+    values = numbers.pop(target, None)
+    return formula_of(values, numbers, row_numbers) if values is not None and np.ptp(values) else ""
+
+
 def _design(grid: Grid, request: Request, folds: int) -> Design:
     target = find_name(request.target, grid.columns)
     group = None if request.group is None else find_name(request.group, grid.columns)
@@ -144,20 +154,14 @@ def _design(grid: Grid, request: Request, folds: int) -> Design:
     contents = read_columns(
         grid, wanted, {find_name(name, grid.columns) for name in request.categories}, request
     )
-    contents[target], classes, is_logistic = read_target(target, contents[target], request)
-    numbers = {
-        name: content.values
-        for name, content in contents.items()
-        if isinstance(content, Quantity) and name != target and name not in aside
-    }
-    formula = formula_of(varying(target, contents[target]).values, numbers, grid.row_numbers)
-    del numbers
+    formula = _formula(contents, target, aside, grid.row_numbers)
     wild: dict[str, list[float]] = {}
     if request.outliers != "keep":
         stays, wild = outliers.set_aside(contents, target, grid.row_numbers, grid.notes)
         grid, contents = grid.only(stays), _only(contents, stays)
 
-    rows, response = len(grid.row_numbers), varying(target, contents[target])
+    rows = len(grid.row_numbers)
+    response, classes, is_logistic = read_target(target, contents[target], request)
     groups = read_groups(grid.columns[group], group, grid.row_numbers) if group else np.arange(rows)
     check_enough(groups.max() + 1, "groups" if group else "rows", folds)
     columns = _columns(grid, contents, target, aside)

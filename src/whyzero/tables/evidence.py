@@ -1,9 +1,11 @@
 """Whether a set of terms explains more of what is left over than chance would."""
 
 import numpy as np
-from scipy.special import betainc, ndtri
+from scipy.special import betainc, chdtrc, ndtri
 
 from whyzero.arrays import Floats
+from whyzero.solvers import L2, Logistic, solve
+from whyzero.solvers.logistic.loss import row_losses
 
 
 def _ranks(values: Floats) -> Floats:
@@ -37,6 +39,30 @@ def chance_of(share: float, rank: int, rows: int) -> float:
     return (
         float(betainc((rows - 1 - rank) / 2, rank / 2, 1 - share)) if 0 < rank < rows - 1 else 1.0
     )
+
+
+def _deviance(signed: Floats) -> float:
+    """The least that a logistic fit on these rows of `Logistic.columns` has, or very nearly."""
+    loss = Logistic.of_columns(signed, np.zeros(len(signed), np.bool_))
+    return 2 * float(row_losses(solve(loss, L2, alpha=1e-4 / loss.rows).weights @ signed).sum())
+
+
+def chance_of_labels(terms: Floats, leading: int, scores: Floats, labels: Floats) -> float:
+    """The likelihood ratio test, beside the others' scores at whatever scale suits them best.
+
+    An F test would be fooled where a few rows hold nearly all that is left over.
+    """
+    signs = 2 * labels - 1
+    others = np.array([signs, signs * (scores - np.median(scores)) / (np.ptp(scores) or 1)])
+    without = _deviance(others)
+
+    def chance(own: Floats) -> float:
+        gain = without - _deviance(np.vstack([others, own.T * signs]))
+        return float(chdtrc(max(explained(own, labels)[1], 1), max(gain, 0)))
+
+    if terms.shape[1] == 1:
+        return chance(terms)
+    return 2 * min(terms.shape[1] * chance(terms[:, [leading]]), chance(terms))
 
 
 def chance_of_column(terms: Floats, left_over: Floats) -> float:

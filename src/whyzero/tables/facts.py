@@ -17,6 +17,7 @@ from whyzero.tables.settings import TablesSettings
 
 VERDICTS = ("kept", "interchangeable", "unstable", "dropped", "excluded")
 UNPENALISED = 2  # its row among the held-out errors
+TOO_GOOD = 0.999  # an AUC
 MOST_ROWS = 40  # of one verdict, on the page
 MOST_CATEGORIES, MOST_LEVELS = 8, 12  # whose levels are on the page, and of each
 
@@ -55,6 +56,7 @@ class TableFacts:
     still_falling: list[str]  # the penalties whose error is lowest at their weakest alpha
     held_out: list[SimpleNamespace]
     unpenalised_is_best: bool
+    gives_the_class_away: str  # the leading column, if the classes are all but perfectly told apart
     paths_drawn: int
     kept_shares: tuple[float, float]  # by L2, of the steepest direction and the flattest
     flat_directions: int
@@ -110,6 +112,7 @@ def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = Fal
         shown += rows[: MOST_ROWS if in_full else MOST_ROWS // 2]
     alphas, held_out, kept = table("alphas"), table("held_out"), table("spectrum").kept_share
     validation = table("validation")
+    is_too_good = about["loss"] == "logistic" and held_out.auc[0] > TOO_GOOD
     return TableFacts(
         name=name,
         is_example=is_example,
@@ -127,6 +130,7 @@ def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = Fal
         ],
         held_out=[*held_out],
         unpenalised_is_best=held_out.error.argmin() == UNPENALISED,
+        gives_the_class_away=features[0].name if is_too_good else "",
         paths_drawn=len(set(table("paths").term)),
         kept_shares=(kept.max(initial=0), kept.min(initial=1)),
         flat_directions=about["terms"] - len(kept),

@@ -35,6 +35,7 @@ class Fitted(NamedTuple):
 
 
 class Fit(ABC):
+    is_anchored = False  # whether forced terms had to be held back after all
     loss: Quadratic  # of least squares. Whatever is fitted, its H is the terms' correlations.
 
     def __init__(self, sample: Sample) -> None:
@@ -174,12 +175,13 @@ class LogisticFit(Fit):
         try:
             return grid_path(self._labels, penalty, alphas * (self._rows / self._labels.rows))
         except Separable:
-            if self.sample.is_the_table or self._labels.rows > self._rows:
+            if self.is_anchored or (self.sample.is_the_table and not alphas.all()):
                 raise
         if not alphas.all():
             return self._path(penalty, np.maximum(alphas, NEXT_TO_NO_PENALTY))
-        # In only some rows, forced terms may separate the classes. Two faint rows for each, one of
-        # either class, then hold its weight to a finite size.
+        # Forced terms separate the classes, as a rare level often does. Two faint rows for each,
+        # one of either class, then hold its weight to a finite size.
+        self.is_anchored = True
         anchors = ANCHOR * np.eye(self._labels.dimension, self._free)
         columns = np.hstack([self._labels.columns, anchors, -anchors])
         self._labels = Logistic.of_columns(columns, self._labels.is_free)

@@ -7,23 +7,25 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import Row, Sheet
 from whyzero.tables.model import Levels, Model, Numbers
 from whyzero.tables.outliers import GAP
-from whyzero.tables.reading.columns import Category, Quantity, read_columns
+from whyzero.tables.reading.columns import Category, Quantity, level_key, read_columns
 from whyzero.tables.reading.dates import spelled_day
 from whyzero.tables.reading.formats import grid_of
 from whyzero.tables.reading.grid import Grid, loose
-from whyzero.tables.reading.numbers import EMPTY
 from whyzero.tables.request import Request
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 MOST_NAMED = 8
+TRUTHS = ["False", "True", "FALSE", "TRUE"]  # which count as 0 and 1 in a column of numbers
 # What is counted in each column, and what is said of it.
 EVENTS = {
     "empty_cells": "Empty cells, which take the fitted rows' average",
@@ -49,23 +51,16 @@ def _listed(words: Iterable[str]) -> str:
     return ", ".join(every[:MOST_NAMED]) + more
 
 
-def _key(level: str) -> str | float:
-    """What stays of a level when a program reads and saves it: 007 is 7.0, and NA is nothing."""
-    if (word := loose(level)) in (*EMPTY, "none"):
-        return ""
-    with suppress(ValueError):
-        return float(word)
-    return word
-
-
 def _level_effects(
     column: Levels, cells: Category, penalty: str
 ) -> tuple[Floats, dict[str, Flags]]:
-    counts = Counter(map(_key, column.effects))
+    counts = Counter(map(level_key, column.effects))
     by_key = {
-        _key(level): each for level, each in column.effects.items() if counts[_key(level)] == 1
+        level_key(level): each
+        for level, each in column.effects.items()
+        if counts[level_key(level)] == 1
     }
-    found = [column.effects.get(level) or by_key.get(_key(level)) for level in cells.levels]
+    found = [column.effects.get(level) or by_key.get(level_key(level)) for level in cells.levels]
     effects = np.array([getattr(each or column.unseen, penalty) for each in found])
     is_new = np.array([each is None for each in found], dtype=np.bool_)[cells.codes]
     is_empty = np.array([not level for level in cells.levels], dtype=np.bool_)[cells.codes]
@@ -112,7 +107,23 @@ def _read(
     present = [column for column in model.columns if column.name in names]
     known = {names[each.name]: each.spelling for each in present if isinstance(each, Numbers)}
     declared = {*names.values()} - known.keys()
+    for name in (name for name in known if pa.types.is_string(grid.columns[name].type)):
+        if not {*grid.columns[name][:100].to_pylist()}.isdisjoint(TRUTHS):
+            truths = pc.index_in(grid.columns[name], pa.array(TRUTHS))
+            grid.columns[name] = pc.coalesce(
+                pc.bit_wise_and(truths, 1).cast(pa.string()), grid.columns[name]
+            )
     contents = read_columns(grid, [names[each.name] for each in present], declared, request, known)
+    for name, cells in contents.items():
+        if (
+            isinstance(cells, Quantity)
+            and cells.kind == "date"
+            and cells.spelling.unit != known[name].unit
+        ):
+            grid.notes.append(
+                f"Either these times of {name} or the fitted ones have no time zone. "
+                "Those are taken as UTC."
+            )
     return {name: contents[there] for name, there in names.items()}
 
 

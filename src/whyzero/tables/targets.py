@@ -6,7 +6,7 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.reading.columns import Category, Quantity
+from whyzero.tables.reading.columns import Category, Quantity, level_key
 from whyzero.tables.reading.grid import loose
 from whyzero.tables.reading.spelling import Spelling
 from whyzero.tables.request import OUTER_FOLDS, Request
@@ -15,22 +15,29 @@ from whyzero.tables.terms import CONSTANT, quantity_column
 Classes = tuple[str, str]  # the negative one, and the positive one
 LEAST_ROWS_OF_A_CLASS = 8
 NO = re.compile(
-    r"(n|no|non|none|not|nein|nee|false|falsch|faux|neg|negative|0)\b.*|[否不无非未没假].*"
+    r"(n|no|non|none|not|nein|nee|nej|нет|false|falsch|faux|neg|negative|absent|low|0)([\W_].*)?|[-–否不无非未没假].*"
 )
-YES = re.compile(r"y|yes|true|ja|oui|s[ií]|pos|positive|1|是|真")
+YES = re.compile(r"y|yes|true|ja|oui|s[ií]|да|pos|positive|1|是|真")
+
+
+def _is_a_no(label: str, other: str) -> bool:
+    word, rival = loose(label), loose(other)
+    return bool(NO.fullmatch(word)) or word in (
+        prefix + rival for prefix in ("no", "non", "not", "un")
+    )
 
 
 def _is_named(label: str, wanted: str) -> bool:
     """YAML makes True of a bare yes, and False of a no."""
     words = {"True": YES, "False": NO}.get(wanted)
-    return loose(label) == loose(wanted) or bool(words and words.fullmatch(loose(label)))
+    return level_key(label) == level_key(wanted) or bool(words and words.fullmatch(loose(label)))
 
 
 def _in_order(name: str, labels: list[str], positive: str | None) -> Classes:
     """A word for no comes first. Failing that they stay in order, as in R and scikit-learn."""
     first, second = labels
     if positive is None:
-        turned = bool(NO.fullmatch(loose(second)) and not NO.fullmatch(loose(first)))
+        turned = _is_a_no(second, first) and not _is_a_no(first, second)
     elif (turned := _is_named(first, positive)) == _is_named(second, positive):
         raise Refusal(
             f"the target {name!r} has the classes {first!r} and {second!r}, not {positive!r}"
@@ -66,28 +73,27 @@ def _labels(
 
 def read_target(
     name: str, content: Quantity | Category, request: Request
-) -> tuple[Quantity | Category, Classes | None, bool]:
+) -> tuple[Quantity, Classes | None, bool]:
     """Its values, with 0 and 1 for two classes; those classes; and whether its loss is logistic."""
     if (found := _labels(name, content, request.loss)) is None:
         if request.positive is not None:
             raise Refusal(f"positive names a class, but the target {name!r} is fitted as a number")
+        assert isinstance(content, Quantity)
+        if quantity_column(name, content).excluded == CONSTANT:
+            raise Refusal(f"the target {name!r} is constant, so there is nothing to predict")
         return content, None, False
     labels, codes = found
     if len(labels) < 2:
-        raise Refusal(f"the target {name!r} is constant, so there is nothing to predict")
+        raise Refusal(
+            f"the target {name!r} is constant: it is {labels[0]!r:.40} wherever it is not empty "
+            "or NA. If those rows are a class, give it a name"
+        )
     if isinstance(content, Quantity) and request.positive is None:
         classes = labels[0], labels[1]
     else:
         classes = _in_order(name, labels, request.positive)
     values = (codes == labels.index(classes[1])).astype(np.float64)
     return Quantity(Spelling("number"), values), classes, request.loss != "squared"
-
-
-def varying(name: str, content: Quantity | Category) -> Quantity:
-    assert isinstance(content, Quantity)
-    if quantity_column(name, content).excluded == CONSTANT:
-        raise Refusal(f"the target {name!r} is constant, so there is nothing to predict")
-    return content
 
 
 def check_classes(name: str, classes: Classes, values: Floats, groups: Ints) -> None:

@@ -68,7 +68,9 @@ def _settle(
 ) -> Floats:
     copies = find_copies(loss)
     distinct = copies.leaders == np.arange(loss.dimension)
-    tied = (np.abs(correlations) >= alphas[:, None] * (1 - TIE) - slack) & distinct
+    tied = (
+        np.abs(correlations) >= (alphas * (1 - TIE) - np.minimum(slack, NEAR * alphas))[:, None]
+    ) & distinct
     counts = np.count_nonzero(weights, axis=1)
     for row in np.flatnonzero((tied.sum(axis=1) > counts) & (counts > 0) & (alphas > 0)):
         terms = np.flatnonzero(tied[row])
@@ -85,7 +87,7 @@ def settle_ties(loss: Quadratic, alphas: Floats, path: GridPath, slack: float = 
     """Of all optima at each alpha, the shortest over distinct terms, shared evenly among copies.
 
     Optima differ only on terms whose pull is at ±α, and only where those are dependent, as yes/no
-    columns often are in a few rows. The pulls are good to `slack`.
+    columns often are in a few rows. The pulls are good to `slack`, and better where α is tiny.
     """
     weights, pulls = path
     is_near = np.abs(pulls) >= alphas[:, None] - NEAR * loss.pull_terms.max()

@@ -22,6 +22,7 @@ from whyzero.tables.resampling import Split, count_groups, folds, halves, repeat
 HALF_SAMPLES = 100
 L1_DEPTH = 1e-4  # the last alpha of the first grid, as a share of its first
 MOST_EXTENSIONS = 4
+NEARLY_SEPARATED = 0.1  # a deviance, as a share of that with no features
 MOST_COPIED_BYTES, LEAST_THREADED_CELLS = 500_000_000, 50_000
 
 
@@ -88,6 +89,11 @@ def validate(
     }
 
 
+def _separates(fit: Fit, curve: Curve) -> bool:
+    """Once the classes are apart, the deviance falls for ever as the weights grow."""
+    return fit.design.is_logistic and bool(curve.errors[-1] < NEARLY_SEPARATED * curve.errors[0])
+
+
 @dataclass(frozen=True)
 class Validation:
     method: Method
@@ -114,7 +120,9 @@ class Validation:
         curves = validate(sample, repeats, {p: alpha_grid(fit, p) for p in penalties}, self.workers)
         for _ in range(MOST_EXTENSIONS):
             further = {
-                p: further_alphas(each) for p, each in curves.items() if is_still_falling(each)
+                p: further_alphas(each)
+                for p, each in curves.items()
+                if is_still_falling(each) and not _separates(fit, each)
             }
             if not further:
                 break

@@ -8,7 +8,7 @@ import numpy as np
 from whyzero.arrays import Flags, Floats
 from whyzero.pipeline.files import Row
 from whyzero.tables.design import Design
-from whyzero.tables.evidence import chance_of_column
+from whyzero.tables.evidence import chance_of_column, chance_of_labels
 from whyzero.tables.fitting import Fit, Fitted
 from whyzero.tables.serial import least_squares
 from whyzero.tables.terms import Column
@@ -93,14 +93,24 @@ class Judge:
     def _could_be_chance(self, column: Column, with_copies: list[int]) -> bool:
         """At a small alpha, or among many levels, L1 uses even an unrelated column steadily."""
         own = self.fit.standardised(np.array(with_copies)) @ self.weights[with_copies]
-        left_over = self.design.target - self.fit.expected(self.scores - own)
+        others = self.scores - own
+        if np.isin(self.used, with_copies).all():  # Then all that is left is rounding.
+            others[:] = others[0]
+        left_over = self.design.target - self.fit.expected(others)
         # L1 shrinks a trend, and anything that drifts would seem to explain the rest of it.
         if self.design.trend and self.design.trend != column.name:
             trend = [place for place, owner in self.owners.items() if owner == self.design.trend]
             times = self.fit.standardised(np.array(trend))
             left_over = left_over - times @ least_squares(times, left_over)
-        terms = self.fit.standardised(np.array([*column.terms.values()]))
-        return chance_of_column(self.whiten(terms), self.whiten(left_over)) > MOST_CHANCE
+        places = np.array([*column.terms.values()])
+        terms = self.fit.standardised(places)
+        if chance_of_column(self.whiten(terms), self.whiten(left_over)) > MOST_CHANCE:
+            return True
+        leading, labels = int(np.abs(self.weights[places]).argmax()), self.design.target
+        return (
+            self.design.is_logistic
+            and chance_of_labels(terms, leading, others, labels) > MOST_CHANCE
+        )
 
     def _judged(
         self, column: Column, together: list[Column], shares_a_term: bool

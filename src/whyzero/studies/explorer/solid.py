@@ -39,12 +39,8 @@ def _draw_octahedron(axes: Axes, marked: Floats) -> None:
 def _draw_axes(axes: Axes) -> None:
     for number, tip in enumerate(np.eye(3), 1):
         axes.plot(*_flat([tip, 1.3 * tip]), color=INK, linewidth=0.7, zorder=1.6)
-        axes.text(
-            *_flat(1.3 * tip) + [0, -0.14 if number < 3 else 0.08],
-            f"$w_{number}$",
-            ha="center",
-            va="center",
-        )
+        x, y = _flat(1.3 * tip)
+        axes.text(x, y + (0.08 if tip[2] else -0.14), f"$w_{number}$", ha="center", va="center")
 
 
 def _draw_cone(axes: Axes, optimum: Floats) -> None:

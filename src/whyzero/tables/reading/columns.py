@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,8 +13,14 @@ import pyarrow.compute as pc
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.tables.reading import dates
-from whyzero.tables.reading.grid import UNCOMPUTED, Grid, find_name
-from whyzero.tables.reading.numbers import EMPTY_AMONG_NUMBERS, MOST_LABELS, Readings, read_numbers
+from whyzero.tables.reading.grid import UNCOMPUTED, Grid, find_name, loose
+from whyzero.tables.reading.numbers import (
+    EMPTY,
+    EMPTY_AMONG_NUMBERS,
+    MOST_LABELS,
+    Readings,
+    read_numbers,
+)
 from whyzero.tables.reading.spelling import Kind, Spelling
 from whyzero.tables.request import Request
 
@@ -47,6 +54,15 @@ class _Problem(Exception):
     """Its arguments are a cell's place in the column, and what is wrong with it."""
 
 
+def level_key(level: str) -> str | float:
+    """What stays of a level when a program saves it again: 007 is 7, True is 1, NA is nothing."""
+    if (word := loose(level)) in (*EMPTY, "none"):
+        return ""
+    with suppress(ValueError):
+        return float({"true": "1", "false": "0"}.get(word, word))
+    return word
+
+
 def read_category(cells: pa.ChunkedArray) -> Category:
     text = cells.cast(pa.string()).fill_null("")
     levels = sorted(text.unique().to_pylist())
@@ -55,10 +71,12 @@ def read_category(cells: pa.ChunkedArray) -> Category:
     )
 
 
-def _dated(days: Floats, order: dates.Order | None) -> Quantity:
+def _dated(days: Floats, order: dates.Order | None, has_zone: bool = False) -> Quantity:
     known = days[~np.isnan(days)]
     middle = round(1970 + (known.min() + known.max()) / 2 / 365.25) if len(known) else None
-    return Quantity(Spelling("date", order=order, middle_year=middle), days)
+    return Quantity(
+        Spelling("date", unit="UTC" if has_zone else "", order=order, middle_year=middle), days
+    )
 
 
 def _are_labels(text: Category, strays: Flags) -> bool:
@@ -173,6 +191,12 @@ class _Reader:
             raise _Problem(int(sizes.argmax()), problem)
         if known and known.unit and readings.unit not in ("", known.unit):
             raise _Problem(int(sizes.argmax()), f"is not in {known.unit}, as the fitted rows were")
+        if known and readings.unit and not known.unit:
+            cell = self.grid.columns[name][int(sizes.argmax())].as_py()
+            self.grid.notes.append(
+                f"In {name}, {cell!r:.40} is read as {values[sizes.argmax()]:g}. "
+                "The fitted rows had no unit."
+            )
         days = None if known and known.kind != "date" else dates.compact_days(values)
         if days is not None:
             return _dated(days, None)
@@ -217,7 +241,7 @@ class _Reader:
             year_last = np.array([bool(dates.YEAR_LAST.fullmatch(level)) for level in text.levels])
             if not year_last[~np.isnan(by_level)].all():
                 by_level[year_last] = np.nan
-            found = _dated(by_level[text.codes], order)
+            found = _dated(by_level[text.codes], order, any(map(dates.ZONE.search, cells[:1])))
         elif kind == "duration":
             minutes = dates.are_short_ones_minutes(cells) or bool(known and known.short_is_minutes)
             by_level[filled] = dates.as_hours(cells, minutes)
@@ -273,7 +297,7 @@ def read_columns(
         elif name in known and stored not in (None, "category", known[name].kind):
             raise Refusal(f"column {name!r} is stored as {stored}, and was a {known[name].kind}")
         elif stored == "date":
-            found[name] = _dated(cells.to_numpy(), None)
+            found[name] = _dated(cells.to_numpy(), None, name in grid.zoned)
         elif stored == "duration":
             found[name] = Quantity(Spelling("duration"), cells.to_numpy())
     reader = _Reader(grid, [name for name in names if name not in found], request, known)

@@ -37,6 +37,7 @@ SPELLED_UNITS = re.compile(
     r"(?:(\d+) ?m[inutes]*)?[, ]*(?:(\d+(?:\.\d+)?) ?s[econds]*)?",
     re.IGNORECASE,
 )
+ZONE = re.compile(r":\d\d(\.\d+)? ?(Z|UTC|GMT|[+-]\d\d:?\d\d)$")
 YEARS_AHEAD = 10  # A year of two digits that would lie further ahead is of the last century.
 _OTHER_FORMS: dict[str, Callable[[re.Match[str]], str]] = {
     r"(\d{4})[- ]?Q([1-4])": lambda m: f"{m[1]}-{3 * int(m[2]) - 2}",

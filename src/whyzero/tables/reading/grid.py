@@ -39,6 +39,7 @@ class Grid:
     notes: list[str] = field(default_factory=list)  # what the reader should know of the file
     stored_kinds: dict[str, StoredKind] = field(default_factory=dict)  # as the file declares them
     index: set[str] = field(default_factory=set)  # columns that the file marks as its row labels
+    zoned: set[str] = field(default_factory=set)  # columns that are stored with a time zone
     has_points: bool = False  # whether the columns of numbers were text with decimal points
     encoding: str | None = None
     delimiter: str | None = None

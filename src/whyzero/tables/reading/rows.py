@@ -65,10 +65,10 @@ def rows_to_keep(grid: Grid, target: str) -> Flags:
     """Also notes what is left out."""
     readings = read_numbers(grid.columns[target])
     kept = ~readings.empty
-    if not readings.mostly_numbers():  # Beside one other answer, "None" is the second.
+    if not readings.mostly_numbers():  # Beside one other answer, "None" or "-" is the second.
         words = pc.utf8_lower(grid.columns[target])
         if len(words.filter(kept).unique()) == 1:
-            kept |= pc.equal(words, "none").to_numpy()
+            kept |= pc.is_in(words, pa.array(["none", "-", "–"])).to_numpy()
     if missing := int((~kept).sum()):
         grid.notes.append(f"Rows with no target, which are left out: {missing:,}.")
     if (summaries := _summary_rows(grid, readings, kept)).any():

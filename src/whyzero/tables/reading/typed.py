@@ -74,7 +74,10 @@ def from_arrow(table: pa.Table) -> Grid:
         cells, kind = _typed(column, given in categories)
         if is_index and given.startswith("__index_level_") and kind != "date":
             continue  # pandas' own row labels
+        name = "(index)" if given == "__index_level_0__" else name
         grid.columns[name] = cells
+        if getattr(column.type, "tz", None):
+            grid.zoned.add(name)
         if kind:
             grid.stored_kinds[name] = kind
         if is_index:
@@ -91,14 +94,23 @@ def _as_arrow(column: Any) -> pa.Array:
 
 
 def from_frame(frame: "DataFrame") -> Grid:
+    import pandas as pd  # Only for a caller who has it loaded already.
+
     check_size(len(frame), frame.shape[1] - 1)
     names = column_names([str(name) for name in frame.columns])
     table = frame.set_axis(names, axis=1)
     table.index = table.index.set_names(
         [None if name is None or str(name) in names else str(name) for name in table.index.names]
     )
-    for name in [name for name, kind in table.dtypes.items() if kind == np.dtype(object)]:
-        table[name] = _as_arrow(table[name]).to_pandas().set_axis(table.index)
+    for name, kind in table.dtypes.items():
+        if isinstance(kind, pd.SparseDtype):
+            table[name] = table[name].to_numpy()
+        elif isinstance(kind, pd.CategoricalDtype) and isinstance(
+            kind.categories, pd.IntervalIndex
+        ):
+            table[name] = table[name].cat.rename_categories(str)
+        elif kind == np.dtype(object):
+            table[name] = _as_arrow(table[name]).to_pandas().set_axis(table.index)
     try:
         return from_arrow(pa.Table.from_pandas(table, nthreads=1))
     except pa.ArrowException as error:

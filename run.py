@@ -66,7 +66,7 @@ def main(task: str = "", *options: str) -> None:
         become("whyzero.cli", "run", *options)
     elif task == "test":
         set_up("test")
-        become("pytest", "-n", "auto", "--maxprocesses", "4", *options)
+        become("pytest", "-n", "3", "--dist", "worksteal", *options)
     elif task == "setup":
         set_up(*options)
     else:

@@ -55,12 +55,14 @@ def test_a_read_only_install_runs_in_an_empty_folder(tmp_path, route):
 
     try:
         assert f"{home}/" in whyzero("run", "--help")
+        assert "Job stats" in whyzero("run", "--profile", "generic", "--dry-run")
+        if route == "git":  # pip builds the same wheel from it.
+            return
         output = whyzero("run", *SMALL)
         assert output.endswith(f"The report is {work}/results/report.html\n")
         assert "rule" not in output
         assert "Kept: bmi" in (work / "results/report.html").read_text()
         assert [*tmp_path.glob("cache/whyzero-*/*/*.nbc")]
-        assert "Job stats" in whyzero("run", "--profile", "generic", "--dry-run")
     finally:
         command(["chmod", "-R", "u+w", home], work)
 

@@ -116,7 +116,7 @@ def test_whatever_was_damaged_is_rebuilt(tmp_path, quick):
         path.write_bytes(change(path.read_bytes()))
         os.utime(path, ns=(dates.st_atime_ns, dates.st_mtime_ns))
 
-    emptied, *_ = results.glob("shards/plane/isotropic/*.json")
+    emptied, *_ = results.glob("shards/dimensions/isotropic/*.json")
     miscounted, *_ = results.glob("shards/recovery/transition/*.json")
     damage(emptied, lambda _: b"")
     damage(miscounted, lambda text: text.replace(b"[4,", b"[5,"))

@@ -13,6 +13,11 @@ from reference import ROOT
 from workflow_runs import RATES, command, environment, spaced_environment
 
 SMALL = ["--config", "studies=[plane]", "plane={trials: 500, scenarios: [{name: s, a: 1, b: 1}]}"]
+SMALLEST_REPORT = [
+    "--config",
+    "studies=[recovery]",
+    "recovery={dimension: 8, resolution: 2, transition_trials: 5}",
+]
 LONG = ["--config", "plane={trials: 1e8}"]
 
 
@@ -23,7 +28,7 @@ def run(folder, *words, **options):
 def test_a_checkout_and_an_environment_with_spaces(tmp_path):
     checkout = tmp_path / "my projects" / "it's whyzero"
     shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "results", "tests"))
-    words = [spaced_environment(tmp_path), "-m", "whyzero.cli", "run", *SMALL]
+    words = [spaced_environment(tmp_path), "-m", "whyzero.cli", "run", *SMALLEST_REPORT]
     output = command(words, checkout, env=environment(PYTHONPATH=str(checkout / "src")))
     assert output.endswith(f"The report is {checkout}/results/report.html\n")
     assert "steps |" in output

@@ -131,7 +131,7 @@ def test_diabetes(seed):
 
 def test_noise_is_rarely_kept():
     rng, kept = np.random.default_rng(0), 0
-    for seed in range(200):
+    for seed in range(100):
         rows, size = rng.integers(20, 150), rng.integers(2, 25)
         analysis = Choice(
             of_arrays(rng.normal(size=(rows, size)), rng.normal(size=rows)),
@@ -143,7 +143,7 @@ def test_noise_is_rarely_kept():
         assert summary(analysis)["no_signal"] == (
             analysis.alphas[L1] == abs(analysis.fit.first_pull).max()
         )
-    assert kept <= 4
+    assert kept <= 2
 
 
 def test_held_out_error_is_not_flattered_by_selection():

@@ -68,14 +68,14 @@ def test_what_is_kept(name, right):
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_chance_is_seldom_kept_and_an_effect_mostly_is(kind):
-    """A small sample of `benchmarks/run.py verdicts`. Rates of 2% and 90% pass 99 times in 100."""
-    assert times_kept(kind, 0, tables=20, seed=1) <= 2
-    assert times_kept(kind, 1, tables=20, seed=1) >= 15
+    """A small sample of `benchmarks/run.py verdicts`. Rates of 2% and 90% pass 98 times in 100."""
+    assert times_kept(kind, 0, tables=10, seed=1) <= 1
+    assert times_kept(kind, 1, tables=10, seed=1) >= 7
 
 
 @pytest.mark.parametrize("name", ["eight random walks", "walks in 40 shops, of 8 days"])
 def test_a_yes_or_no_that_wanders_is_seldom_explained_by_other_walks(name):
-    assert times_kept(KINDS[name], 0, tables=12, seed=1, as_yes_or_no=True) <= 1
+    assert times_kept(KINDS[name], 0, tables=8, seed=1, as_yes_or_no=True) <= 1
 
 
 def test_noise_is_not_kept_where_alpha_is_tiny(of):

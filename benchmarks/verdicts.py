@@ -13,7 +13,7 @@ from whyzero.tables.choosing import Choice
 from whyzero.tables.design import read_design
 from whyzero.tables.request import Method, Request
 
-SIMULATED, PUBLIC = 200, 100
+SIMULATED, YES_OR_NO, PUBLIC = 200, 50, 100
 COPY = "shuffled copy"
 
 
@@ -41,15 +41,18 @@ def simulated():
     rows = []
     for name, kind in KINDS.items():
         counts = [
-            times_kept(kind, effect, SIMULATED, as_yes_or_no=as_yes_or_no)
+            times_kept(
+                kind, effect, YES_OR_NO if as_yes_or_no else SIMULATED, as_yes_or_no=as_yes_or_no
+            )
             for as_yes_or_no in (False, True)
             for effect in (0, 1)
         ]
         if counts[0] > 0.02 * SIMULATED or counts[1] < 0.9 * SIMULATED:
             MISSED.append(name)
         rows.append([name, *counts])
-    heads = ["no effect", "an effect", "yes/no, no effect", "yes/no, an effect"]
-    print_table([f"kept, in {SIMULATED} tables", *heads], rows)
+    effects = ("no effect", "an effect")
+    heads = [f"{kind}: {each}" for kind in (SIMULATED, f"{YES_OR_NO} yes/no") for each in effects]
+    print_table(["kept, in so many tables", *heads], rows)
 
 
 def public_tables(seed=0):

@@ -16,7 +16,7 @@ from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.files import whole_file
 from whyzero.pipeline.phrases import ENGLISH, Phrases
 from whyzero.pipeline.table import USERS_NAMES, read_tables
-from whyzero.plotting.fonts import font_face
+from whyzero.plotting.fonts import CHINESE, WIDE, font_face
 from whyzero.plotting.style import PHONE_WIDTH, WIDTH, our_style, repeat_shared_labels
 
 # With no date in them, equal data give equal bytes.
@@ -42,7 +42,9 @@ def _translate(figure: Figure, phrases: Phrases, names: Collection[str]) -> None
         return text if text in names else phrases(text)
 
     for text in figure.findobj(Text):
-        text.set_text(said(text.get_text()))
+        text.set_text(words := said(text.get_text()))
+        if "$" in words and WIDE.search(words):  # Beside a formula, only the first font is tried.
+            text.set_fontfamily([CHINESE, *text.get_fontfamily()])
     # A tick's text is written anew at each drawing.
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if isinstance(formatter := axis.get_major_formatter(), FuncFormatter):

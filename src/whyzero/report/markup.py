@@ -17,7 +17,7 @@ SPECIAL = re.compile(r"""[\\`*_{}\[\]<>&"'$|#!~\x00-\x1f]|^[-+=]|(?<=\d)[.)](?= 
 # Chinese has no space at a line's break, nor beside its punctuation. Markdown needs one after bold.
 MARKS = "[，。；：、！？（）《》]"
 NO_SPACE = re.compile(
-    rf"(?<={MARKS})[ \n]+(?!<)|(?<={MARKS}</strong>)[ \n]+|\n+(?={MARKS})|(?<=[一-鿿])\n(?=[一-鿿])"
+    rf"(?<={MARKS})[ \n]+|(?<={MARKS}</strong>)[ \n]+|\n+(?={MARKS})|(?<=[一-鿿])\n(?=[一-鿿])"
 )
 # Where a browser's defaults differ from TeX's: no space round bars, slashes, full stops, ∂ or a
 # minus that follows a bracket, = or a comma, and upright Greek capitals.

@@ -72,15 +72,21 @@ def drawn(
         yield figure
 
 
+def _with_its_font(svg: str) -> str:
+    """As an image, it cannot use a page's fonts. Chromium draws boxes unless its own leads."""
+    if "</text>" not in svg or not (face := font_face(svg)):
+        return svg
+    svg = svg.replace(f"'DejaVu Sans', '{CHINESE}'", f"'{CHINESE}', 'DejaVu Sans'")
+    return svg.replace("</style>", f"{face}</style>", 1)
+
+
 def encoded(figure: Figure, kind: str) -> bytes:
     if kind == "pdf":
         _embed_glyphs_only()
     file = io.BytesIO()
     figure.savefig(file, format=kind, **OPTIONS[kind])
     content = file.getvalue()
-    if kind == "svg" and b"</text>" in content:  # As an image, it cannot use a page's fonts.
-        return content.replace(b"</style>", f"{font_face(content.decode())}</style>".encode(), 1)
-    return content
+    return _with_its_font(content.decode()).encode() if kind == "svg" else content
 
 
 def draw(declared: Drawing, results: Path, sources: Path, paths: Iterable[Path]) -> None:

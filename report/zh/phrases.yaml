@@ -170,8 +170,9 @@ coefficient: 系数
 
 # Figures: high dimensions
 dimension $d$: 维度$\;d$
-Fixed budget, λ = {}: 固定预算，λ = {}
+Fixed budget, λ = {}: 固定预算，$\lambda = {}$
 Relative, λ = {}‖$w^*$‖: 相对预算，$\lambda = {}\|w^*\|$
+L1, {}: L1，{}
 L2, every family: L2，所有族
 theory for large $d$: $d\;$很大时的理论值
 coefficients that are zero: 零系数的占比

@@ -287,6 +287,10 @@ Some levels of {} differ only in letter case. They are kept apart.: "{} 列的�
 "Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. It is taken as empty.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），已视为空。
 "Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. The row is left out.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），该行已略去。
 "Such cells in all: {}. Rows left out for them: {}.": 这样的单元格共有 {} 个，因此略去了 {} 行。
+In {}, {} is read as {}. The fitted rows had no unit.: 在 {} 列中，{} 读作 {}。用于拟合的行没有单位。
+? The columns under keep separate the two classes, wholly or in some level. A faint penalty keeps those
+  coefficients finite, so their size means little.
+: keep 所列的列能把两类完全分开，或者在某个水平上完全分开。为了使系数保持有限，加了一个极弱的正则项，所以这些系数的大小没有多少意义。
 To fit such cells as they are, set outliers to keep.: 要按原值拟合这样的单元格，请把 outliers 设为 keep。
 
 # What each check of a claim did

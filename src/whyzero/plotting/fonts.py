@@ -18,7 +18,7 @@ def font_face(text: str) -> str:
 
     font, cutter, cut = (
         ttLib.TTFont(CHINESE_FILE, recalcTimestamp=False),
-        subset.Subsetter(),
+        subset.Subsetter(subset.Options(notdef_outline=True)),  # Else what no font has is unseen.
         io.BytesIO(),
     )
     cutter.populate(text="".join(letters))

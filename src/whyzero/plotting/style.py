@@ -16,7 +16,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from whyzero.plotting.fonts import CHINESE, CHINESE_FILE
+from whyzero.plotting.fonts import CHINESE, CHINESE_FILE, WIDE
 
 # Okabe and Ito's colours, with a darker red, stay apart under the common kinds of colour blindness.
 BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
@@ -145,7 +145,7 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
         entries.update(zip(labels, handles, strict=True))
 
     def letters(count: int) -> int:
-        by_column = np.array_split([*map(len, entries)], count)
+        by_column = np.array_split([len(WIDE.sub("xx", label)) for label in entries], count)
         return sum(each.max() + 8 for each in by_column if len(each))
 
     room = int(LEGEND_LETTERS * figure.get_figwidth() / WIDTH)

@@ -16,7 +16,7 @@ from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.files import whole_file
 from whyzero.pipeline.phrases import ENGLISH, Phrases
 from whyzero.pipeline.table import USERS_NAMES, read_tables
-from whyzero.plotting.fonts import font_face
+from whyzero.plotting.fonts import CHINESE, WIDE, font_face
 from whyzero.plotting.style import PHONE_WIDTH, WIDTH, our_style, repeat_shared_labels
 
 # With no date in them, equal data give equal bytes.
@@ -42,7 +42,9 @@ def _translate(figure: Figure, phrases: Phrases, names: Collection[str]) -> None
         return text if text in names else phrases(text)
 
     for text in figure.findobj(Text):
-        text.set_text(said(text.get_text()))
+        text.set_text(words := said(text.get_text()))
+        if "$" in words and WIDE.search(words):  # Beside a formula, only the first font is tried.
+            text.set_fontfamily([CHINESE, *text.get_fontfamily()])
     # A tick's text is written anew at each drawing.
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if isinstance(formatter := axis.get_major_formatter(), FuncFormatter):
@@ -70,15 +72,21 @@ def drawn(
         yield figure
 
 
+def _with_its_font(svg: str) -> str:
+    """As an image, it cannot use a page's fonts. Chromium draws boxes unless its own leads."""
+    if "</text>" not in svg or not (face := font_face(svg)):
+        return svg
+    svg = svg.replace(f"'DejaVu Sans', '{CHINESE}'", f"'{CHINESE}', 'DejaVu Sans'")
+    return svg.replace("</style>", f"{face}</style>", 1)
+
+
 def encoded(figure: Figure, kind: str) -> bytes:
     if kind == "pdf":
         _embed_glyphs_only()
     file = io.BytesIO()
     figure.savefig(file, format=kind, **OPTIONS[kind])
     content = file.getvalue()
-    if kind == "svg" and b"</text>" in content:  # As an image, it cannot use a page's fonts.
-        return content.replace(b"</style>", f"{font_face(content.decode())}</style>".encode(), 1)
-    return content
+    return _with_its_font(content.decode()).encode() if kind == "svg" else content
 
 
 def draw(declared: Drawing, results: Path, sources: Path, paths: Iterable[Path]) -> None:

@@ -228,7 +228,7 @@ minimum: 最低点
 minimum + one standard error: 最低值 + 一个标准误
 validation deviance: 验证离差
 validation error (mean square): 验证误差（均方）
-half-samples in which L1 sets the feature to zero: L1 把该特征置零的半样本比例
+halves in which it is zero: L1 把该特征置零的半样本比例
 The {} least often zero, of {}: "{1} 个特征中最少为零的 {0} 个"
 Λ, without a penalty: Λ，无正则项
 with L2: 加上 L2

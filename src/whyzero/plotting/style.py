@@ -2,7 +2,7 @@
 
 import logging
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from typing import Any
@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from whyzero.plotting.fonts import CHINESE, CHINESE_FILE, WIDE
 
@@ -162,6 +162,18 @@ def per_cent(axis: Axis) -> None:
     axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.6g}%"))
 
 
+class _Decades(LogLocator):
+    """Powers of ten, and 2 and 5 times those if there would be under two."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
+        low, high = sorted((vmin, vmax))
+        ticks = super().tick_values(low, high)
+        is_bare = sum(low <= tick <= high for tick in ticks) < 2
+        return LogLocator(subs=(1, 2, 5)).tick_values(low, high) if is_bare else ticks
+
+
 def plain_log(axis: Axis) -> None:
+    if type(locator := axis.get_major_locator()) is LogLocator:
+        axis.set_major_locator(_Decades(numticks=locator.numticks))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_locator(NullLocator())

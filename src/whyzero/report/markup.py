@@ -64,9 +64,10 @@ def to_html(text: str, inline: bool = False) -> Markup:
 
 
 def listed(phrases: Phrases, items: Iterable[object], most: int = 12) -> Markup:
-    words = [as_text(item) for item in items]
-    if len(words) > most + 1:
-        words[most:] = [Markup(phrases("{} more", f"{len(words) - most:,}"))]
+    every = [*items]
+    if len(every) > most + 1:
+        every[most:] = [Markup(phrases("{} more", f"{len(every) - most:,}"))]
+    words = [*map(as_text, every)]
     leading = Markup(phrases(", ")).join(words[:-1])
     return Markup(phrases(" and ")).join(filter(None, [leading, *words[-1:]]))
 

@@ -116,7 +116,7 @@ def table_frequencies(features: Table) -> Figure:
     axes.set(
         xlim=(-0.02, 1.02),
         ylim=(len(shown) - 0.4, -0.6),
-        xlabel="half-samples in which L1 sets the feature to zero",
+        xlabel="halves in which it is zero",
     )
     axes.grid(axis="x", color=PALE)
     if len(judged) > len(shown):

@@ -11,6 +11,7 @@ from whyzero.arrays import Floats, Ints
 from whyzero.solvers import L1, L2, Logistic, Quadratic, grid_path, l1_path, l2_path
 from whyzero.solvers.grids.path import GridPath
 from whyzero.solvers.kernels.products import DENSE
+from whyzero.solvers.l2.path import row_space
 from whyzero.solvers.logistic.loss import row_losses, wrong_chance
 from whyzero.solvers.logistic.newton import Separable
 from whyzero.solvers.optimality import TOLERANCE
@@ -84,6 +85,9 @@ class Fit(ABC):
         scores += fitted.intercepts[:, None]
         return scores
 
+    def errors_at(self, penalty: Blend, alphas: Floats, tested: Sample) -> Floats:
+        return self.errors(self.at(penalty, alphas), tested)
+
     def plain(self) -> Fitted:
         """With no terms at all."""
         return Fitted(np.zeros((1, self.loss.dimension)), np.array([self._link(self.mean)]))
@@ -145,6 +149,18 @@ class SquaredFit(Fit):
         misses = self.scores(fitted, tested.rows)
         misses -= self.design.target[tested.rows]
         return np.asarray(np.einsum("ij,ij->i", misses, misses) / len(tested.rows))
+
+    def errors_at(self, penalty: Blend, alphas: Floats, tested: Sample) -> Floats:
+        """Under L2, a wide table is the same problem as a narrow one in turned axes."""
+        factor, wide = self.forced.rest.matrix[0], self.forced.rest.regression
+        if penalty != L2 or wide is None or not alphas.all() or not factor.any():
+            return super().errors_at(penalty, alphas, tested)
+        sizes, vectors = row_space(factor)
+        turned = Quadratic.of_unit_columns(vectors * sizes * math.sqrt(wide.rows), wide.y)
+        block = pool(self.design.matrix[tested.rows], self.scaling.merges)
+        block = self.scaling.standardised(block, np.arange(len(factor))) @ factor @ vectors / sizes
+        misses = self.mean + l2_path(turned, alphas) @ block.T - self.design.target[tested.rows]
+        return np.asarray((misses**2).mean(axis=1))
 
     def curvature(self, fitted: Fitted) -> Quadratic:
         return self.forced.rest

@@ -1,6 +1,7 @@
 """One table's own page, and its verdicts for a terminal or a notebook."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from whyzero.pipeline.functions import WORKFLOW
@@ -11,8 +12,11 @@ from whyzero.tables.plan import table_figures
 
 class TablePage:
     def __init__(self, files: Mapping[str, str], sources: Path = WORKFLOW / "report") -> None:
-        self.files, self.sources = files, sources
-        self._words = Page(sources, Path(), Path(), {}, {})
+        self.facts, self.sources = table_facts(files), sources
+
+    @property
+    def _words(self) -> Page:
+        return Page(self.sources, Path(), Path(), {}, {})
 
     def write(self, results: Path, name: str, has_selection: bool) -> None:
         """Beside the table's figures. The flag is of a report two folders up."""
@@ -22,10 +26,10 @@ class TablePage:
         page = Page(
             self.sources, results, path, figures, for_a_page(figures, results, self.sources)
         )
-        page.write("table.md", table=table_facts(self.files, name), has_selection=has_selection)
+        page.write("table.md", table=replace(self.facts, name=name), has_selection=has_selection)
 
     def lines(self) -> list[str]:
-        return self._words.lines("terminal.txt", table=table_facts(self.files))
+        return self._words.lines("terminal.txt", table=self.facts)
 
     def for_a_notebook(self) -> str:
-        return self._words.fragment("notebook.md", table=table_facts(self.files))
+        return self._words.fragment("notebook.md", table=self.facts)

@@ -5,6 +5,7 @@ import os
 import tempfile
 import warnings
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -138,7 +139,7 @@ class TableFit:
     def _is_whole(self) -> bool:
         return self._files.keys() >= {*RESULT_FILES}
 
-    @property
+    @cached_property
     def _page(self) -> "TablePage":
         from whyzero.tables.page import TablePage
 

@@ -65,8 +65,8 @@ def validate(
         """The last is that of the plain mean."""
         training, testing = sample.split(*split)
         fit = fit_on(training)
-        found = [*(fit.at(penalty, alphas) for penalty, alphas in grids.items()), fit.plain()]
-        return np.concatenate([fit.errors(each, testing) for each in found])
+        found = [fit.errors_at(penalty, alphas, testing) for penalty, alphas in grids.items()]
+        return np.concatenate([*found, fit.errors(fit.plain(), testing)])
 
     all_errors = iter(
         workers.each(fold_errors, (split for each in repeats for split in each), sample)

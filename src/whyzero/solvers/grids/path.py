@@ -14,6 +14,7 @@ from whyzero.arrays import Flags, Floats, Ints
 from whyzero.solvers.grids.problems import Labels, Problem, Squares
 from whyzero.solvers.grids.steps import advance
 from whyzero.solvers.grids.support import LEAST_PIVOT, Support
+from whyzero.solvers.l2.path import row_space
 from whyzero.solvers.logistic.loss import Logistic
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.penalty import Blend
@@ -139,7 +140,7 @@ def _follow(problem: Problem, penalty: Blend, wanted: Floats) -> GridPath:
     if size > 2 * problem.rank + CANDIDATES and ratio > 0:
         _screen(problem, penalty, alphas, path)
     elif len(alphas) > 1:
-        _solve_stretch(problem, penalty, alphas, path, 1, np.arange(size))
+        _solve_stretch(problem.only(np.arange(size)), penalty, alphas, path, 1, np.arange(size))
     rows = np.minimum(np.searchsorted(-alphas, -wanted), len(alphas) - 1)
     path = GridPath(path.weights[rows], path.pulls[rows])
     for row in np.flatnonzero(wanted == 0).tolist():
@@ -150,9 +151,7 @@ def _follow(problem: Problem, penalty: Blend, wanted: Floats) -> GridPath:
 def _ridge_in_the_rows(loss: Logistic, penalty: Blend, alphas: Floats) -> GridPath:
     """L2's optimum lies in the span of the rows, and turning the axes leaves its penalty alone."""
     free, held = loss.is_free, loss.columns[~loss.is_free]
-    values, vectors = np.linalg.eigh(held.T @ held)
-    kept = values > LEAST_PIVOT * values[-1]
-    sizes, vectors = np.sqrt(values[kept]), vectors[:, kept]
+    sizes, vectors = row_space(held)
     columns = np.vstack([loss.columns[free], (vectors * sizes).T])
     turned = Logistic.of_columns(columns, np.arange(len(columns)) < free.sum())
     found, weights = (

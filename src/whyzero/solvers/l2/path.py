@@ -12,14 +12,22 @@ from whyzero.solvers.optimum import solve
 from whyzero.solvers.quadratic import Quadratic
 
 
-def _by_the_rows(loss: Quadratic, alphas: Floats) -> Floats:
-    """For H = FFᵀ the optimum is F(FᵀF + α)⁻¹z, where Hw* = Fz. FᵀF is small, but squares F."""
-    factor = loss.matrix[0]
+def row_space(factor: Floats) -> tuple[Floats, Floats]:
+    """F's singular values that are not zero, and its right singular vectors as columns.
+
+    L2's optimum lies in the span of F's columns. FᵀF is small, but loses half the digits.
+    """
     values, vectors = np.linalg.eigh(factor.T @ factor)
-    kept = values > rank_cutoff(loss.dimension) * values[-1]
-    values, vectors = values[kept], vectors[:, kept]
-    along = loss.pull[0] @ factor @ vectors / values
-    return np.asarray(along / (values + alphas[:, None]) @ vectors.T @ factor.T)
+    kept = values > rank_cutoff(len(factor)) * values[-1]
+    return np.sqrt(values[kept]), vectors[:, kept]
+
+
+def _by_the_rows(loss: Quadratic, alphas: Floats) -> Floats:
+    """For H = FFᵀ the optimum is F(FᵀF + α)⁻¹z, where Hw* = Fz."""
+    factor = loss.matrix[0]
+    sizes, vectors = row_space(factor)
+    along = loss.pull[0] @ factor @ vectors / sizes**2
+    return np.asarray(along / (sizes**2 + alphas[:, None]) @ vectors.T @ factor.T)
 
 
 def _by_spectrum(loss: Quadratic, alphas: Floats) -> Floats:

@@ -134,9 +134,9 @@ def other_tables():
     table = simulated(20_000, 10)
     words = {
         f"c{n}": np.char.add("level ", rng.zipf(1.5, 20_000).clip(0, 500).astype(str))
-        for n in range(10)
+        for n in range(5)
     }
-    yield "20,000 rows, 10 categories of up to 500 levels", table.assign(**words), "csv"
+    yield "20,000 rows, 5 categories of up to 500 levels", table.assign(**words), "csv"
     table = simulated(50_000, 100)
     yield (
         "50,000 × 100, 30% empty",

@@ -48,8 +48,8 @@ centres with this optimum: 对应此最优解的极值点
 The loss as a surface: 损失函数的曲面
 Its contours: 它的轮廓线
 centres are drawn here: 极值点的抽样范围
-and rejected in the ball: 落在约束区域内的舍弃
-"{}: {} fall inside": "{}：{} 落在区域内"
+and rejected in the ball: 约束区域（落入则舍弃）
+"{}: {} fall inside": "{}：{} 落入约束区域"
 "L1: the diamond": L1：菱形
 "L2: the circle": L2：圆
 contour through the optimum: 经过最优解的轮廓线
@@ -100,7 +100,7 @@ Unequal scales, $c$ = 0: 尺度不等，$c = 0$
 correlation: 相关系数
 Correlation: 相关性
 L1 optima with a zero: L1 的零系数出现率
-ends at {}: 止于 {}
+ends at {}: 末步为 {}
 step: 步数
 weight: 权重
 "L2: weight decay": L2：权重衰减
@@ -164,7 +164,7 @@ with a coefficient under ε: 有系数小于 ε 的比例
 unregularised weight: 未正则化的权重
 first twin: 相似特征之一
 second twin: 相似特征之二
-a weak third feature: 另一个弱特征
+a weak third feature: 第三个特征（弱）
 nudge to the data: 对数据的扰动
 coefficient: 系数
 
@@ -189,8 +189,8 @@ steeper half: 较陡峭的一半
 coefficients that L1 drops: 被 L1 剔除的系数
 
 # Figures: the right zeros
-measurements, $m/d$: 测量数，$m/d$
-non-zeros, $k/m$: 非零系数个数，$k/m$
+measurements, $m/d$: 相对观测数，$m/d$
+non-zeros, $k/m$: 相对非零个数，$k/m$
 Smallest {} norm: "{} 范数最小的解"
 no trial: 没有试验
 fitted half-success point: 拟合的成败各半位置
@@ -229,7 +229,7 @@ minimum + one standard error: 最低值 + 一个标准误
 validation deviance: 验证离差
 validation error (mean square): 验证误差（均方）
 halves in which it is zero: L1 把该特征置零的半样本比例
-The {} least often zero, of {}: "{1} 个特征中最少为零的 {0} 个"
+The {} least often zero, of {}: "{1} 个特征中最不常为零的 {0} 个"
 Λ, without a penalty: Λ，无正则项
 with L2: 加上 L2
 eigenvalue: 特征值
@@ -309,7 +309,7 @@ exact solves on both sides of its edge: 在锥形区域边界的两侧精确求�
 the rate at ρ = ½: ρ = ½ 时的出现率
 the expected error by integration; it falls from α = 0 up to the best α, and then rises: 用积分求期望误差；它从 α = 0 起下降，过了最佳的 α 再上升
 against exact averages over noisy regressions: 与带噪声回归的精确平均值对照
-the least centre at which some size is as good as 0, and that size: 使某个非零值与 0 同样好的最小极值点，以及这个非零值
+the least centre at which some size is as good as 0, and that size: 当某个非零值与 0 同样好时，极值点的最小取值，以及这个非零值
 a search of 20,001 sizes, just under and just over each threshold: 在略低于和略高于各阈值处，搜索 20,001 个取值
 solve, just under and just over each threshold: 在略低于和略高于各阈值处，用求解器求解
 the pull on a false feature, and its values in the example: 假特征受到的拉力，以及它在例子中的取值
@@ -324,7 +324,7 @@ with correlation, a centre on an axis and an optimum on it exclude each other: �
 centres on that set do give a zero: 该集合上的极值点确实产生零系数
 random centres give no zero: 随机的极值点不产生零系数
 for one weight, the two optima part in the second order: 只有一个权重时，两个最优解从二阶项起才有差别
-the true weight reaches zero at the pull at zero, which is over the model's: 强度等于零点处的拉力时，真正的最优解变为零，而这个拉力大于二次近似的拉力
+the true weight reaches zero at the pull at zero, which is over the model's: 强度达到原点处的拉力时，真正的最优解变为零，而这个拉力大于二次近似的拉力
 halving a small α quarters the gap, in logistic regression: 在逻辑回归中，把很小的 α 减半，差距就减为四分之一
 the α from which all weights are zero: 使所有权重都为零的最小 α
 the slope of the normal: 法线的斜率

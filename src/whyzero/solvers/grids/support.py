@@ -70,12 +70,32 @@ def first_crossing(held: Support, count: int) -> tuple[int, float]:
 
 
 @kernel_part
+def _turned_back(held: Support, count: int) -> int:
+    """The place of a newcomer that would start off against its sign, or −1.
+
+    Half of all that leave are such. They stand last, so the end of the step is enough to find one.
+    """
+    for i in range(count - 1, -1, -1):
+        if held.weights[i] != 0:
+            break
+        rest = held.half_step[i]
+        for k in range(i + 1, count):
+            rest -= held.factor[k, i] * held.step[k]
+        held.step[i] = rest * held.factor[i, i]
+        if held.signs[i] * held.step[i] < 0:
+            return i
+    return -1
+
+
+@kernel_part
 def step_and_drop(held: Support, count: int, spare: Floats) -> int:
     """Go to the model's optimum. A weight that meets zero leaves, and the rest go on without it."""
     while count:
-        solve_upper(held.factor, held.half_step, held.step, count)
-        place, share = first_crossing(held, count)
-        add_scaled(held.weights, share, held.step, count)
+        place, share = _turned_back(held, count), 0.0
+        if place < 0:
+            solve_upper(held.factor, held.half_step, held.step, count)
+            place, share = first_crossing(held, count)
+            add_scaled(held.weights, share, held.step, count)
         if place < 0:
             break
         held.is_active[held.active[place]] = False

@@ -9,7 +9,7 @@ from whyzero.arrays import Floats
 from whyzero.solvers.kernels.compiling import kernel_part, vector_part
 from whyzero.solvers.kernels.products import add_scaled, copy, dot
 
-ROWS_AT_ONCE = 8  # that are rotated together, and stay in the processor's cache
+ROWS_AT_ONCE = 4  # that are rotated together
 
 
 @kernel_part
@@ -36,17 +36,16 @@ def solve_lower(factor: Floats, vector: Floats, size: int) -> None:
 @vector_part
 def solve_lower_each(factor: Floats, vectors: Floats, size: int) -> None:
     """Four rows of `vectors` at a time, so that the factor is read less often."""
-    whole = len(vectors) - len(vectors) % 4
-    for n in range(0, whole, 4):
-        a, b, c, d = vectors[n], vectors[n + 1], vectors[n + 2], vectors[n + 3]
+    last = len(vectors) - 1  # It may stand in several times.
+    for n in range(0, len(vectors), 4):
+        a, b = vectors[n], vectors[min(n + 1, last)]
+        c, d = vectors[min(n + 2, last)], vectors[min(n + 3, last)]
         for i in range(size):
             row, p, q, r, s = factor[i], a[i], b[i], c[i], d[i]
             for j in range(i):
                 p, q = p - row[j] * a[j], q - row[j] * b[j]
                 r, s = r - row[j] * c[j], s - row[j] * d[j]
             a[i], b[i], c[i], d[i] = p * row[i], q * row[i], r * row[i], s * row[i]
-    for n in range(whole, len(vectors)):
-        solve_lower(factor, vectors[n], size)
 
 
 @kernel_part
@@ -59,6 +58,21 @@ def solve_upper(factor: Floats, vector: Floats, out: Floats, size: int) -> None:
         add_scaled(out, -out[i], factor[i], i)
 
 
+@vector_part
+def _rotate_rows(rows: Floats, start: int, end: int, cosines: Floats, sines: Floats) -> None:
+    """Four rows. What each rotation hands to the next stays in a register."""
+    a, b, c, d = rows[0, start:], rows[1, start:], rows[2, start:], rows[3, start:]
+    p, q, r, s = a[0], b[0], c[0], d[0]
+    cosines, sines = cosines[start:], sines[start:]
+    for i in range(end - start):
+        cosine, sine = cosines[i], sines[i]
+        a[i], p = cosine * p + sine * a[i + 1], cosine * a[i + 1] - sine * p
+        b[i], q = cosine * q + sine * b[i + 1], cosine * b[i + 1] - sine * q
+        c[i], r = cosine * r + sine * c[i + 1], cosine * c[i + 1] - sine * r
+        d[i], s = cosine * s + sine * d[i + 1], cosine * d[i + 1] - sine * s
+    a[end - start], b[end - start], c[end - start], d[end - start] = p, q, r, s
+
+
 @kernel_part
 def remove_variable(factor: Floats, place: int, size: int, cosines: Floats, sines: Floats) -> None:
     """Delete a row, then rotate pairs of columns until the rest is triangular again."""
@@ -67,7 +81,11 @@ def remove_variable(factor: Floats, place: int, size: int, cosines: Floats, sine
         factor[i, i + 1] = 1 / factor[i + 1, i + 1]
     for top in range(place, size - 1, ROWS_AT_ONCE):
         bottom = min(top + ROWS_AT_ONCE, size - 1)
-        for i in range(place, bottom):
+        first = place
+        if bottom - top == ROWS_AT_ONCE:
+            _rotate_rows(factor[top:bottom], place, top, cosines, sines)
+            first = top
+        for i in range(first, bottom):
             if i >= top:
                 length = math.hypot(factor[i, i], factor[i, i + 1])
                 cosines[i], sines[i] = factor[i, i] / length, factor[i, i + 1] / length

@@ -18,7 +18,9 @@ CELLS_AT_ONCE = 3_000_000
 def wrong_chance(margins: Floats) -> Floats:
     """That which the model gives to the other label."""
     with np.errstate(over="ignore"):
-        return np.asarray(1 / (1 + np.exp(margins)))
+        odds = np.exp(margins)
+    odds += 1
+    return np.asarray(np.reciprocal(odds, out=odds))
 
 
 def row_losses(margins: Floats) -> Floats:

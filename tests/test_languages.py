@@ -324,3 +324,11 @@ def test_the_handout_prints_to_at_most_four_pages(visit, both, name):
     page = visit(both / name)
     for paper in ("A4", "Letter"):
         assert 0 < len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) <= 4, paper
+
+
+def test_a_narrow_window_prints_the_same_drawings_as_a_wide_one(visit, both):
+    narrow, wide = (
+        visit(both / "handout.html", viewport={"width": width, "height": 800}).pdf(format="A4")
+        for width in (375, 1200)
+    )
+    assert len(narrow) == len(wide)

@@ -32,7 +32,7 @@ def _line(error: ErrorDetails) -> str:
     else:
         rule = error["msg"].removeprefix("Input ").replace(" after validation", "")
         cause = f"{rule}; got {given!r:.80}"
-    return f"  {key.lstrip('.') or 'config'}: {cause}"
+    return f"  {key.lstrip('.')}: {cause}" if key else f"  {cause}"
 
 
 def validated(kind: type[Own], given: object) -> Own:

@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from whyzero.plotting.fonts import CHINESE, CHINESE_FILE, WIDE
+from whyzero.plotting.numbers import number
 
 # Okabe and Ito's colours, with a darker red, stay apart under the common kinds of colour blindness.
 BLUE, SKY, GREEN = "#0072B2", "#56B4E9", "#009E73"
@@ -159,7 +160,7 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
 
 
 def per_cent(axis: Axis) -> None:
-    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.6g}%"))
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{number(100 * share, 6)}%"))
 
 
 class _Decades(LogLocator):
@@ -175,5 +176,5 @@ class _Decades(LogLocator):
 def plain_log(axis: Axis) -> None:
     if type(locator := axis.get_major_locator()) is LogLocator:
         axis.set_major_locator(_Decades(numticks=locator.numticks))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: number(value, 6)))
     axis.set_minor_locator(NullLocator())

@@ -18,7 +18,8 @@ def released(folder):
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
     subprocess.run([sys.executable, "run.py", "setup"], cwd=folder, check=True, capture_output=True)
     python = Path(folder, ".venv/bin/python")
-    subprocess.run([python, "-m", "compileall", "-q", "src"], cwd=folder, check=True)
+    for root in (folder, ROOT):
+        subprocess.run([python, "-m", "compileall", "-q", "src"], cwd=root, check=True)
     return Path(folder), python
 
 

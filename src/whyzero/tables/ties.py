@@ -7,15 +7,21 @@ import numpy as np
 from whyzero.arrays import Floats, Ints
 from whyzero.pipeline.seeding import stream
 from whyzero.solvers.grids.path import GridPath
+from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.quadratic import Quadratic
 
-COPY_TOLERANCE = 1e-7
+COPY_TOLERANCE, CLEARLY_CURVED = 1e-7, 1e-4
 TIE, NEAR = 1e-9, 1e-6
 
 
 class Copies(NamedTuple):
     leaders: Ints  # for each term, the first that it equals up to scale and shift
     signs: Floats  # −1 where it runs against that one
+
+
+def are_independent(loss: Quadratic) -> bool:
+    """So clearly that every optimum is unique, and no term is a copy."""
+    return loss.form == DENSE and bool(np.linalg.eigvalsh(loss.matrix[0])[0] > CLEARLY_CURVED)
 
 
 def find_copies(loss: Quadratic) -> Copies:

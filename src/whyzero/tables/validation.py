@@ -62,11 +62,12 @@ def validate(
     """All grids have one length."""
 
     def fold_errors(split: Split) -> Floats:
-        """The last is that of the plain mean."""
+        """The last is the fold's scale: of a series, the error of the plain mean."""
         training, testing = sample.split(*split)
         fit = fit_on(training)
         found = [fit.errors_at(penalty, alphas, testing) for penalty, alphas in grids.items()]
-        return np.concatenate([*found, fit.errors(fit.plain(), testing)])
+        is_series = sample.design.times is not None
+        return np.concatenate([*found, fit.errors(fit.plain(), testing) if is_series else [1.0]])
 
     all_errors = iter(
         workers.each(fold_errors, (split for each in repeats for split in each), sample)
@@ -76,7 +77,7 @@ def validate(
         found = np.array([next(all_errors) for _ in repeat])
         errors, plain = found[:, :-1], found[:, -1:]
         # Stretches of time may differ so much in size that this would swamp the standard error.
-        if sample.design.times is not None and plain.all():
+        if plain.all():
             errors = errors * plain.mean() / plain
         return errors.reshape(len(repeat), len(grids), -1)
 

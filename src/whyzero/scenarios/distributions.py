@@ -49,6 +49,7 @@ class Distribution:
         if self.kind == "loguniform":
             np.exp(out, out=out)
 
+    @np.errstate(over="ignore")  # Infinitely far out, the answer is 0 or 1.
     def cdf(self, x: ArrayLike) -> Floats:
         at, first, second = np.asarray(x, dtype=np.float64), self.first, self.second
         if self.is_constant:

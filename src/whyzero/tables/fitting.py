@@ -19,7 +19,7 @@ from whyzero.solvers.penalty import Blend
 from whyzero.tables.forced import Forced
 from whyzero.tables.moments import Sample
 from whyzero.tables.scaling import learn, pool
-from whyzero.tables.ties import Copies, are_independent, find_copies, settle_ties
+from whyzero.tables.ties import Copies, find_copies, settle_ties
 
 FEW_TERMS = 40  # With no more, the whole exact path is as quick as a grid.
 CELLS_AT_ONCE = 1_000_000
@@ -127,12 +127,11 @@ class SquaredFit(Fit):
             weights = l2_path(loss, alphas)
         elif penalty == L1 and (loss.dimension <= FEW_TERMS or not alphas.all()):
             weights = l1_path(loss, down_to=alphas.min()).at(alphas)
-            if loss.dimension > FEW_TERMS or not are_independent(loss):
-                path = GridPath(weights, loss.pull - loss.times(weights))
-                weights = settle_ties(loss, alphas, path)
+            pulls = loss.pull - loss.times(weights)
         else:
-            path = grid_path(loss, penalty, alphas)
-            weights = settle_ties(loss, alphas, path) if penalty == L1 else path.weights
+            weights, pulls = grid_path(loss, penalty, alphas)
+        if penalty == L1:
+            weights = settle_ties(loss, alphas, GridPath(weights, pulls))
         if len(self.design.forced):
             weights = self.forced.put_back(weights)
         return Fitted(weights, np.full(len(alphas), self.mean))

@@ -10,18 +10,15 @@ from whyzero.solvers.grids.path import GridPath
 from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.quadratic import Quadratic
 
-COPY_TOLERANCE, CLEARLY_CURVED = 1e-7, 1e-4
+COPY_TOLERANCE = 1e-7
 TIE, NEAR = 1e-9, 1e-6
+CLEARLY_CURVED = 1e-4  # a least eigenvalue that rules out ties and copies
+MOST_DECOMPOSED = 40  # terms. With many more, H's eigenvalues are dear.
 
 
 class Copies(NamedTuple):
     leaders: Ints  # for each term, the first that it equals up to scale and shift
     signs: Floats  # −1 where it runs against that one
-
-
-def are_independent(loss: Quadratic) -> bool:
-    """So clearly that every optimum is unique, and no term is a copy."""
-    return loss.form == DENSE and bool(np.linalg.eigvalsh(loss.matrix[0])[0] > CLEARLY_CURVED)
 
 
 def find_copies(loss: Quadratic) -> Copies:
@@ -96,6 +93,9 @@ def settle_ties(loss: Quadratic, alphas: Floats, path: GridPath, slack: float = 
     columns often are in a few rows. The pulls are good to `slack`, and better where α is tiny.
     """
     weights, pulls = path
+    is_small = loss.form == DENSE and loss.dimension <= MOST_DECOMPOSED
+    if is_small and np.linalg.eigvalsh(loss.matrix[0])[0] > CLEARLY_CURVED:
+        return weights
     is_near = np.abs(pulls) >= alphas[:, None] - NEAR * loss.pull_terms.max()
     near = np.flatnonzero(is_near.any(axis=0) | weights.any(axis=0))
     if len(near) > 1:

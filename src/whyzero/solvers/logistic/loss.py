@@ -18,9 +18,7 @@ CELLS_AT_ONCE = 3_000_000
 def wrong_chance(margins: Floats) -> Floats:
     """That which the model gives to the other label."""
     with np.errstate(over="ignore"):
-        odds = np.exp(margins)
-    odds += 1
-    return np.asarray(np.reciprocal(odds, out=odds))
+        return np.asarray(1 / (1 + np.exp(margins)))
 
 
 def row_losses(margins: Floats) -> Floats:

@@ -9,9 +9,10 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from whyzero.errors import Refusal, cause_of, printable
+from whyzero.errors import EXPLAINED, cause_of, printable
 from whyzero.pipeline.functions import WORKFLOW, known_studies
 from whyzero.pipeline.runner import tune_for_a_short_life
+from whyzero.process import usable_cores
 
 COLUMN_LISTS = {
     "ignore": "columns to leave out",
@@ -69,7 +70,7 @@ def _on_a_table(given: argparse.Namespace) -> None:
 def _cores(text: str) -> int:
     if text != "all" and not (text.isdecimal() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"should be 'all' or a whole number over 0, not {text!r}")
-    return len(os.sched_getaffinity(0)) if text == "all" else int(text)
+    return usable_cores() if text == "all" else int(text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -134,7 +135,7 @@ def main() -> None:
         sys.exit(run(WORKFLOW, arguments[1:], command))
     try:
         _on_a_table(_parser().parse_args(arguments))
-    except (Refusal, OSError) as error:
+    except EXPLAINED as error:
         sys.exit(f"whyzero: {cause_of(error)}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,8 +1,16 @@
-"""The failure that a user can mend."""
+"""The failures that are shown without a traceback."""
 
 
 class Refusal(ValueError):
     """Its message names the cause, and is shown without a traceback."""
+
+
+class SolverError(ArithmeticError):
+    """No method found an answer that meets the optimality conditions."""
+
+
+# Each has a message that says all that a user needs.
+EXPLAINED = (Refusal, OSError, SolverError)
 
 
 def printable(line: str) -> str:
@@ -11,6 +19,11 @@ def printable(line: str) -> str:
 
 
 def cause_of(error: Exception) -> str:
+    if isinstance(error, SolverError):
+        return (
+            f"no result was written, because one fit could not be proved optimal ({error}). "
+            "Try a larger alpha, or leave out columns that nearly repeat others."
+        )
     if not isinstance(error, OSError):
         return str(error)
     # NumPy reports a short write by its byte counts alone.

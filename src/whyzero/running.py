@@ -13,6 +13,8 @@ from pathlib import Path
 from snakemake import cli as snakemake
 from snakemake.exceptions import print_exception
 
+from whyzero.process import usable_cores
+
 # With one of these, Snakemake builds nothing, and its own output is the answer.
 REPORTING = (
     "dryrun unlock touch lint report summary detailed_summary dag rulegraph filegraph d3dag "
@@ -80,7 +82,7 @@ def run(root: Path, options: Sequence[str], command: str) -> int:
     """`command` is how the user started this, for messages that name one."""
     parser, given = _parse(root, options)
     if not (given.cores or given.jobs):
-        given.cores = len(os.sched_getaffinity(0))
+        given.cores = usable_cores()
     builds = not any(getattr(given, option) for option in REPORTING.split())
     if builds and not (given.verbose or given.logger):
         given.logger = ["whyzero"]

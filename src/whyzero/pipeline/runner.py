@@ -9,7 +9,7 @@ import sys
 import zlib
 from contextlib import suppress
 
-from whyzero.errors import Refusal, cause_of
+from whyzero.errors import EXPLAINED, cause_of
 from whyzero.pipeline.files import write_text
 from whyzero.pipeline.job import Job
 
@@ -48,7 +48,7 @@ def main(script: str, log: str) -> int:
     except Exception as error:
         import traceback
 
-        explained = isinstance(error, Refusal | OSError)
+        explained = isinstance(error, EXPLAINED)
         print(
             f"whyzero: {cause_of(error)}" if explained else traceback.format_exc(), file=sys.stderr
         )

@@ -1,5 +1,6 @@
 """Exact minimisers of losses under a penalty, each checked before it is returned."""
 
+from whyzero.errors import SolverError
 from whyzero.solvers.elastic.penalty import ElasticNet
 from whyzero.solvers.grids.path import grid_path
 from whyzero.solvers.l1.path import L1Path, l1_path
@@ -8,7 +9,6 @@ from whyzero.solvers.l2.path import l2_path
 from whyzero.solvers.l2.penalty import L2
 from whyzero.solvers.logistic.loss import Logistic
 from whyzero.solvers.lp.penalty import Lp
-from whyzero.solvers.optimality import SolverError
 from whyzero.solvers.optimum import Solution, solve
 from whyzero.solvers.penalties import COMPARED, as_penalty
 from whyzero.solvers.penalty import Penalty

@@ -33,10 +33,6 @@ ROUNDING = 2 * EPSILON  # of a sum, beside the sizes of its terms
 ALIKE = 30.0  # a ratio of scales within which no breach needs another to hide it
 
 
-class SolverError(ArithmeticError):
-    """No method found an answer that meets the optimality conditions."""
-
-
 @kernel_part
 def level(sum_of_sizes: float, sum_of_squares: float, ratio: float) -> float:
     """The penalty at α = 1. A part with no share is left out, since it may be infinite."""

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats
+from whyzero.errors import SolverError
 from whyzero.solvers.logistic.loss import Logistic
 from whyzero.solvers.logistic.newton import by_newton
-from whyzero.solvers.optimality import TOLERANCE, SolverError
+from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.penalties import as_penalty
 from whyzero.solvers.penalty import Blend, Penalty
 from whyzero.solvers.quadratic import Quadratic
@@ -41,6 +42,7 @@ def _one_per_loss(value: ArrayLike, name: str, count: int) -> Floats:
 
 def solve_logistic(loss: Logistic, penalty: Blend, alpha: float, start: Floats) -> Solution:
     def minimise(model: Quadratic) -> Floats:
+        model.is_newton_model = True
         return solve(model, penalty, alpha=alpha).weights
 
     weights, residual = by_newton(loss, penalty, alpha, minimise, start)

@@ -97,6 +97,7 @@ class Quadratic:
     centre_is_given: bool = True
     regression: Regression | None = None
     ill_conditioned: bool = False  # a regression that H, once rounded, no longer describes
+    is_newton_model: bool = False  # only a step towards another loss's optimum
 
     def __init__(self, hessian: ArrayLike, centre: ArrayLike) -> None:
         matrix, centres = finite_copy(hessian, "hessian"), _centres(centre)
@@ -187,9 +188,11 @@ class Quadratic:
         """One loss from its attributes, neither copied nor checked. It counts as singular."""
         loss = cls.__new__(cls)
         loss.form, loss.batched, loss.centre_is_given = form, False, False
-        loss.matrix, loss.pull, loss.pull_terms = matrix[None], pull[None], terms[None]
+        loss.matrix, loss.pull = matrix[None], pull[None]
         squares = matrix.diagonal() if form == DENSE else np.einsum("ij,ij->i", matrix, matrix)
         loss.roots = np.sqrt(squares)[None]
+        # A column of zeros has no terms, and so no rounding for the certificate to allow for.
+        loss.pull_terms = np.where(loss.roots > 0, terms, 0.0)
         loss.definite, loss.centre = np.zeros(1, dtype=np.bool_), np.zeros_like(loss.pull)
         return loss
 
@@ -210,6 +213,15 @@ class Quadratic:
         matrix = matrix.take(terms, axis=1) if self.form == DENSE else matrix
         return self.as_given(self.form, matrix, self.pull[0, terms], self.pull_terms[0, terms])
 
+    def in_units_of(self, size: float) -> Self:
+        """One regression, with its target divided by `size`."""
+        loss = self.as_given(
+            self.form, self.matrix[0], self.pull[0] / size, self.pull_terms[0] / size
+        )
+        if self.regression:
+            loss.regression = self.regression._replace(y=self.regression.y / size)
+        return loss
+
     def times(self, vectors: Floats, index: int = 0) -> Floats:
         """vectors @ H, for one loss."""
         matrix: Floats = self.matrix[index]
@@ -224,6 +236,11 @@ class Quadratic:
     def rows(self, indices: Ints) -> Floats:
         """These rows of H, for a single loss."""
         return self.times((indices[:, None] == np.arange(self.dimension)).astype(np.float64))
+
+    def block(self, terms: Ints, index: int = 0) -> Floats:
+        """These rows and columns of one loss's H, which is not held as a diagonal."""
+        own: Floats = self.matrix[index, terms]
+        return own.take(terms, axis=1) if self.form == DENSE else own @ own.T
 
     def __len__(self) -> int:
         return len(self.pull)

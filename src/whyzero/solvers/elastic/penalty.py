@@ -12,6 +12,7 @@ from whyzero.arrays import Flags, Floats
 from whyzero.solvers.elastic import descent
 from whyzero.solvers.elastic.budget import by_search
 from whyzero.solvers.elastic.dual import by_dual
+from whyzero.solvers.hessians import unit_diagonal
 from whyzero.solvers.kernels.products import DENSE, DIAGONAL
 from whyzero.solvers.l1.homotopy import by_homotopy
 from whyzero.solvers.l1.long_path import long_knots
@@ -19,12 +20,14 @@ from whyzero.solvers.l1.penalty import L1
 from whyzero.solvers.l1.pivoting import LEAST_DIMENSION, by_pivoting
 from whyzero.solvers.l2.penalty import L2
 from whyzero.solvers.long_numbers import LongLoss, LongPoint, has_uneven_scales
+from whyzero.solvers.optimality import ALIKE, TOLERANCE
 from whyzero.solvers.penalty import Blend, as_parameter
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Method, Work
 
 MOST_LONG_WEIGHTS = 200  # that are non-zero. With a ridge, the rank does not limit them.
 FIRM = 1e-7  # the least ridge, as a share of the largest curvature
+FIRM_FOR_A_STEP = 1e-12  # Doubles still see this much, and the true loss certifies the end.
 NEXT_TO_NOTHING = Decimal("1e-60")  # as a share of the pull, the α that stands for 0
 
 
@@ -70,16 +73,33 @@ class ElasticNet(Blend):
         method(losses, work._replace(floor=ratio * work.floor), ridge_per_alpha=(1 - ratio) / ratio)
         np.copyto(work.alpha, work.floor, where=work.pending & ~np.isnan(work.alpha))
 
-    def _is_hidden(self, losses: Quadratic, work: Work) -> Flags:
+    def _least_curvature(self, losses: Quadratic, work: Work, n: int) -> float:
+        """With the ridge and on one scale, among the coefficients that are or could be non-zero."""
+        weights, roots, alpha = work.weights[n], losses.roots[n], work.floor[n]
+        if not np.isfinite(weights).all():
+            return 0.0
+        pulls = losses.pull[n] - losses.times(weights, n)
+        doubt = TOLERANCE * (losses.pull_terms[n] + roots * (roots @ np.abs(weights)))
+        could_enter = np.abs(pulls) >= alpha * self.l1_ratio - doubt
+        terms = np.flatnonzero(((weights != 0) | could_enter) & (roots > 0))
+        if len(terms) > 2 * losses.matrix.shape[2]:  # So many are too dear to decompose.
+            return 0.0
+        hessian = losses.block(terms, n) + alpha * (1 - self.l1_ratio) * np.eye(len(terms))
+        return float(np.linalg.eigvalsh(unit_diagonal(hessian)[0])[0]) if len(terms) else 1.0
+
+    def _is_hidden(self, losses: Quadratic, work: Work, among: Flags) -> Flags:
         """Along a flat direction only the ridge decides, and beside H its rounding may hide it."""
-        if losses.definite.all():
-            return ~losses.definite
-        ridges = (1 - self.l1_ratio) * work.floor
-        return np.asarray(~losses.definite & (ridges <= FIRM * losses.roots.max(axis=1) ** 2))
+        hidden = among & ~losses.definite
+        if hidden.any():
+            hidden &= (1 - self.l1_ratio) * work.floor <= FIRM * losses.roots.max(axis=1) ** 2
+        firm = FIRM_FOR_A_STEP if losses.is_newton_model else FIRM
+        for n in np.flatnonzero(hidden).tolist():
+            hidden[n] = self._least_curvature(losses, work, n) <= firm
+        return hidden
 
     def _where_firm(self, losses: Quadratic, work: Work, method: Method) -> None:
         method(losses, work)
-        work.alpha[work.pending & self._is_hidden(losses, work)] = np.nan
+        work.alpha[self._is_hidden(losses, work, work.pending)] = np.nan
 
     def methods(self, losses: Quadratic, work: Work) -> list[Method]:
         if losses.form == DIAGONAL:
@@ -96,7 +116,12 @@ class ElasticNet(Blend):
             for least, method in by_size
             if losses.dimension >= least
         ]
-        return [*primal, dual] if losses.form == DENSE else [dual, primal[-1]]
+        if losses.form == DENSE:
+            return [*primal, dual]
+        # The dual needs many steps where the columns' scales differ.
+        scales = losses.roots[losses.roots > 0]
+        are_alike = scales.max(initial=0) <= ALIKE * scales.min(initial=np.inf)
+        return [dual, primal[-1]] if are_alike else [primal[-1], dual]
 
     def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
         ratio, pull = Decimal(self.l1_ratio), abs(loss.pull).max()
@@ -108,7 +133,7 @@ class ElasticNet(Blend):
         return LongPoint(Decimal(floor), weights)
 
     def needs_long_numbers(self, losses: Quadratic, work: Work) -> Flags:
-        unsure = self._is_hidden(losses, work) & has_uneven_scales(losses)
+        unsure = self._is_hidden(losses, work, has_uneven_scales(losses))
         return super().needs_long_numbers(losses, work) | unsure
 
     def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:

@@ -1,6 +1,7 @@
 """Numba's options, and a cache of compiled code that cannot go stale."""
 
 import hashlib
+import pickle
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -10,11 +11,12 @@ from typing import Any, cast
 import numba
 import platformdirs
 from llvmlite import binding
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 SOLVERS = Path(__file__).parents[1]
+SEAL_BYTES = hashlib.sha256().digest_size
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -41,8 +43,33 @@ def _cache_folder(outside: Path | None) -> str | None:
     return None
 
 
+class _SealedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Each file ends with a hash. A damaged one counts as missing, so its code is compiled anew."""
+
+    def _dump(self, value: object) -> bytes:
+        body: bytes = super()._dump(value)
+        return body + hashlib.sha256(body).digest()
+
+    def _load_index(self) -> Any:
+        try:
+            return super()._load_index()
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            return {}
+
+    def _load_data(self, name: str) -> Any:
+        content = Path(self._data_path(name)).read_bytes()
+        body, seal = content[:-SEAL_BYTES], content[-SEAL_BYTES:]
+        return pickle.loads(body) if hashlib.sha256(body).digest() == seal else None
+
+
 class _QuickCache(FunctionCache):  # type: ignore[misc]
     """Loads code without first importing all of Numba's compiler, which takes 0.2 s a process."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _SealedFiles(
+            self._cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
+        )
 
     def load_overload(self, signature: object, context: object) -> object:
         rtsys.initialize(context)

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats
+from whyzero.errors import SolverError
 from whyzero.solvers.kernels.products import DIAGONAL
 from whyzero.solvers.l1.homotopy import RESCUE_RIDGE, follow_paths
 from whyzero.solvers.l1.long_path import long_knots
 from whyzero.solvers.long_numbers import beyond_doubles, is_affordable, lengthened
-from whyzero.solvers.optimality import TOLERANCE, SolverError, path_residuals
+from whyzero.solvers.optimality import TOLERANCE, path_residuals
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 

@@ -14,8 +14,9 @@ from collections.abc import Callable
 import numpy as np
 
 from whyzero.arrays import EPSILON, Floats
+from whyzero.errors import SolverError
 from whyzero.solvers.logistic.loss import Logistic, row_losses, wrong_chance
-from whyzero.solvers.optimality import TOLERANCE, SolverError
+from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
@@ -76,7 +77,8 @@ def by_newton(
     def objective(weights: Floats) -> float:
         return float(row_losses(weights @ loss.columns).mean()) + cost(weights)
 
-    weights, residual, idle = start, math.inf, 0
+    weights, idle = start, 0
+    best, least_residual = start, math.inf
     for _ in range(MOST_STEPS):
         found = _model_optimum(loss, weights, minimise)
         step, margins = found - weights, weights @ loss.columns
@@ -88,9 +90,10 @@ def by_newton(
             )
         if np.abs(rises).max() < SETTLED:
             [residual], idle = loss.judge(ratio, np.array([alpha]), found[None])[1], idle + 1
-            if residual <= TOLERANCE / 1000 or (idle > 2 and residual <= TOLERANCE):
-                return found + 0.0, float(residual)
-            if idle > 20:
+            if residual < least_residual:
+                best, least_residual = found, float(residual)
+            # A step or two more usually gains digits, so the first that would do is not taken.
+            if least_residual <= (TOLERANCE if idle > 2 else TOLERANCE / 1000) or idle > 20:
                 break
         promised = cost(found) - cost(weights) - np.mean(wrong_chance(margins) * rises)
         before, length = objective(weights) * (1 + 1000 * EPSILON), 1.0
@@ -99,7 +102,9 @@ def by_newton(
                 break
             length /= 2
         weights = found if length == 1 else weights + length * step
+    if least_residual <= TOLERANCE:
+        return best + 0.0, least_residual
     raise SolverError(
         f"the logistic loss (dimension {loss.dimension}) has no certified {penalty.name} answer "
-        f"at alpha = {alpha:g}: its residual is {residual:.3g}, over {TOLERANCE:g}"
+        f"at alpha = {alpha:g}: its residual is {least_residual:.3g}, over {TOLERANCE:g}"
     )

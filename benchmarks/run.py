@@ -1,7 +1,7 @@
 """Measure whyzero beside its peers, and check that their answers agree.
 
     python benchmarks/run.py [solvers] [waiting] [pipeline] [scale] [glmnet] [large-tables]
-                             [other-tables] [cluster] [verdicts] [public-tables]
+                             [other-tables] [cluster] [verdicts] [public-tables] [real-tables]
 
 Prints Markdown tables, and exits with 1 if a target is missed.
 """
@@ -12,6 +12,7 @@ from functools import cache
 
 import cluster
 import pipeline
+import real_tables
 import solvers
 import tables
 import verdicts
@@ -31,6 +32,7 @@ PARTS = {
     "cluster": cluster.run,
     "verdicts": verdicts.simulated,
     "public-tables": verdicts.public,
+    "real-tables": real_tables.run,
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

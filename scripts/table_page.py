@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from whyzero.pipeline.job import Job
-from whyzero.tables.facts import read_results
 from whyzero.tables.page import TablePage
+from whyzero.tables.stored import read_results
 
 
 def main(job: Job, sources: Path, has_selection: bool) -> None:

@@ -74,6 +74,7 @@ def test_a_prediction_can_be_made_by_hand_from_the_coefficients(fit, penalty):
         opened=(table.opened - pd.Timestamp("1970")).dt.days,
         clerk=table.clerk.mask(rare, "(rare levels)"),
     )
+    table["price=(empty)"] = 1.0 * table.price.isna()
     columns = pd.get_dummies(table, prefix_sep="=", dtype=float).fillna(terms.fill)
     by_hand = terms[penalty].iloc[0] + columns @ terms[penalty][columns.columns]
     with pytest.warns(UserWarning, match="Empty cells.*5 in price"):
@@ -216,7 +217,8 @@ def test_folders_without_a_usable_model(fit, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["coefficients.csv"]
     model = json.loads(fit.model.model_dump_json())
     for text, cause in (
-        (json.dumps(model | {"format": 2}), "has format 2"),
+        (json.dumps(model | {"format": 3}), "has format 3"),
+        (json.dumps(model | {"encoding": "no-such"}), "damaged .encoding"),
         (json.dumps(model | {"intercept": {"l1": "1", "l2": 0}}), "damaged .intercept.l1"),
         (json.dumps(model)[:99], "damaged"),
     ):

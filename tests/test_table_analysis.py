@@ -15,10 +15,11 @@ from whyzero.tables.analysis import summary
 from whyzero.tables.choosing import Choice
 from whyzero.tables.coefficients import Coefficients
 from whyzero.tables.design import Design, read_design
+from whyzero.tables.held_out import HeldOut
 from whyzero.tables.moments import Sample
 from whyzero.tables.request import Method, Request
 from whyzero.tables.resampling import splits
-from whyzero.tables.validation import Validation, Workers, validate
+from whyzero.tables.validation import Workers, validate
 
 DIABETES = pd.read_csv(ROOT / "resources" / "diabetes.csv")
 
@@ -95,7 +96,7 @@ def test_validation_agrees_with_scikit_learn(shape):
     X = rng.normal(5, 3, shape)
     y = X[:, 0] - X[:, 1] + rng.normal(size=len(X))
     X[rng.random(shape) < 0.1] = np.nan
-    repeats = [splits(rows, rows, 4, rng) for _ in range(2)]
+    repeats = [[[split] for split in splits(rows, rows, 4, rng)] for _ in range(2)]
 
     def error(penalty, alpha, training, testing):
         model = (
@@ -113,7 +114,7 @@ def test_validation_agrees_with_scikit_learn(shape):
     ).items():
         errors = np.array(
             [
-                [[error(penalty, alpha, *fold) for fold in folds] for folds in repeats]
+                [[error(penalty, alpha, *split) for [split] in folds] for folds in repeats]
                 for alpha in alphas
             ]
         )
@@ -148,12 +149,8 @@ def test_noise_is_rarely_kept():
 
 def test_held_out_error_is_not_flattered_by_selection():
     rng = np.random.default_rng(0)
-    errors = [
-        Validation(Method(5, 1), Workers()).held_out(
-            Sample.whole(of_arrays(rng.normal(size=(30, 60)), rng.normal(size=30))), rng
-        )[0]
-        for _ in range(20)
-    ]
+    noise = [of_arrays(rng.normal(size=(30, 60)), rng.normal(size=30)) for _ in range(20)]
+    errors = [HeldOut(Choice(design, Method(5, 1), 1, with_l2=False)).errors for design in noise]
     l1, _, least_squares, mean = np.mean(errors, axis=(0, 1))
     assert least_squares > l1 > 0.98 * mean
 

@@ -180,7 +180,8 @@ def test_forced_columns_and_the_elastic_net_agree_with_cvxpy(shape, ratio, is_lo
         misfit = (
             cp.logistic(scores) - cp.multiply(y, scores) if is_logistic else (scores - y) ** 2 / 2
         )
-        cost = share * cp.norm1(w[is_held]) + (1 - share) * cp.sum_squares(w[is_held]) / 2
+        ridge = (1 - share) / (y.std() if share and not is_logistic else 1)
+        cost = share * cp.norm1(w[is_held]) + ridge * cp.sum_squares(w[is_held]) / 2
         cp.Problem(cp.Minimize(cp.sum(misfit) / len(y) + 0.08 * cost)).solve(cp.CLARABEL)
         expected = expit(scores.value) if is_logistic else scores.value
         assert fit.predict(table, penalty) == pytest.approx(expected, abs=3e-4)
@@ -244,7 +245,7 @@ def test_moments_give_what_the_rows_give(oddity):
     table.loc[7, "x4"] = 1e8 if oddity == "one far cell" else 0
     design: Design = read_design(Request("t", "y", outliers="keep"), 5, table)
     rows, alphas = np.arange(1500), np.geomspace(1, 1e-6, 7)
-    repeats, grids = [splits(rows, rows, 2, rng)], {L1: alphas, L2: alphas}
+    repeats, grids = [[[split] for split in splits(rows, rows, 2, rng)]], {L1: alphas, L2: alphas}
     assert Sample.whole(design).extension
     quickly, slowly = (
         validate(sample, repeats, grids, Workers())

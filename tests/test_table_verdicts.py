@@ -105,7 +105,7 @@ def test_thousands_of_levels_give_a_hundred_terms(of):
 def test_a_series_is_tested_forwards_and_halved_in_blocks(of):
     rng = np.random.default_rng(0)
     design = of(walks(rng, 1)[0].sample(frac=1, random_state=rng)).design
-    for training, testing in folds(design, np.arange(len(design.target)), 5, rng):
+    for [(training, testing)] in folds(design, np.arange(len(design.target)), 5, rng):
         assert design.times[training].max() < design.times[testing].min()
     assert all(
         np.count_nonzero(np.diff(half) > 1) <= 6 for pair in halves(design, 5, rng) for half in pair
@@ -117,9 +117,11 @@ def test_with_groups_a_series_is_tested_on_later_rows_of_other_groups(of):
     analysis = of(panel(rng, 1)[0], group="shop")
     design = analysis.design
     assert (summary(analysis)["series"]["within"], kept(analysis)) == ("shop", {"walk0"})
-    for training, testing in folds(design, np.arange(len(design.target)), 5, rng):
-        assert design.times[training].max() < design.times[testing].min()
-        assert not {*design.groups[training]} & {*design.groups[testing]}
+    for fold in folds(design, np.arange(len(design.target)), 5, rng):
+        assert {group for _, testing in fold for group in design.groups[testing]} == {*range(8)}
+        for training, testing in fold:
+            assert design.times[training].max() < design.times[testing].min()
+            assert not {*design.groups[training]} & {*design.groups[testing]}
 
 
 @pytest.mark.parametrize("rho", [0.5, 0.9, 1.0])
@@ -190,6 +192,6 @@ def test_readings_reasons_and_accuracy_are_shown(of):
     assert f"misses by {held_out['error'] ** 0.5:.3g}," in text
     assert "likely covered by x" in text.split(" twin (")[1].splitlines()[0]
     noise = text.split(" noise (")[1].splitlines()[0]
-    assert "the mean fills 3 empty cells" in noise and "likely too weak" in noise
+    assert "a term of its own for 3 empty cells" in noise and "likely too weak" in noise
     assert "The effect of month is clearly no straight line" in text
     assert "month (category with 12 levels" in said(of(table, categories=("month",)))

@@ -223,7 +223,8 @@ objective, above the lasso's: 目标函数高出 Lasso 的比例
 # Figures: a table
 α (weaker penalty →): α（正则项变弱 →）
 α in use: 采用的 α
-coefficient per standard deviation: 每个标准差对应的系数
+standardised coefficient: 标准化系数
+error ÷ error with no features: 误差 ÷ 不用特征时的误差
 minimum: 最低点
 minimum + one standard error: 最低值 + 一个标准误
 validation deviance: 验证离差
@@ -286,12 +287,17 @@ Some levels of {} differ only in letter case. They are kept apart.: "{} 列的�
 "Row {}, column {}: {} lies far outside the rest of its column. The row is left out.": 第 {} 行，{} 列：{} 远远偏离该列的其他值，该行已略去。
 "Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. It is taken as empty.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），已视为空。
 "Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. The row is left out.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），该行已略去。
-"Such cells in all: {}. Rows left out for them: {}.": 这样的单元格共有 {} 个，因此略去了 {} 行。
+"Row {}, column {}: {} lies far outside the rest of its column. The other columns bear it out, so it is fitted as it is.": 第 {} 行，{} 列：{} 远远偏离该列的其他值，但得到了其他列的印证，所以按原值拟合。
+"Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. The other columns bear it out, so it is fitted as it is.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），但得到了其他列的印证，所以按原值拟合。
+"Far cells in all: {}. Taken as empty: {}. Rows left out for their target: {}.": 远离其他值的单元格共有 {} 个，其中 {} 个已视为空；因目标值而略去的有 {} 行。
+? "The target is read as a yes or no, with {} as a code for no answer. Rows with such a code, which are left out: {} (rows {}). To fit the target as a number, set loss to squared."
+: 目标变量按“是/否”读取，{} 视为“未作答”的代码。带有这种代码的 {} 行已略去（第 {} 行）。要把目标变量当作数值来拟合，请把 loss 设为 squared。
+"{} is read as a category, because row {} holds {}.": "{0} 列按类别读取，因为第 {1} 行的值是 {2}。"
 In {}, {} is read as {}. The fitted rows had no unit.: 在 {} 列中，{} 读作 {}。用于拟合的行没有单位。
 ? The columns under keep separate the two classes, wholly or in some level. A faint penalty keeps those
   coefficients finite, so their size means little.
 : keep 所列的列能把两类完全分开，或者在某个水平上完全分开。为了使系数保持有限，加了一个极弱的正则项，所以这些系数的大小没有多少意义。
-To fit such cells as they are, set outliers to keep.: 要按原值拟合这样的单元格，请把 outliers 设为 keep。
+To fit every cell as it is, set outliers to keep.: 要按原值拟合所有单元格，请把 outliers 设为 keep。
 
 # What each check of a claim did
 the volume of the centres that land inside a facet, for d = 2 to 5: d = 2 至 5 时，落到一个面内部的极值点的体积

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
+from threading import RLock
 from typing import Any
 
 import matplotlib as mpl
@@ -36,8 +37,8 @@ LEGEND_LETTERS, LEGEND_ROW = 88, 0.23  # across the figure, and the height in in
 CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei")
 font_manager.fontManager.addfont(CHINESE_FILE)
 _installed = set(font_manager.get_font_names())
-# That font has no bold, of which Matplotlib would warn at every title.
-logging.getLogger(font_manager.__name__).addFilter(lambda record: "font weight" not in record.msg)
+# Matplotlib's settings belong to the whole process, so only one thread can draw at a time.
+_drawing = RLock()
 STYLE: dict[Any, Any] = {
     "font.family": [
         "DejaVu Sans",
@@ -69,16 +70,26 @@ STYLE: dict[Any, Any] = {
 }
 
 
+def _is_not_about_bold(record: logging.LogRecord) -> bool:
+    """The Chinese font has none, of which Matplotlib would warn at every title."""
+    return "font weight" not in record.msg
+
+
 @contextmanager
 def our_style(width: float, keeps_text: bool) -> Iterator[None]:
     """A user's own settings must not change a result, nor ours the user's other figures."""
     changes: dict[Any, Any] = {"figure.figsize": (width, 1)}
     if keeps_text:
         changes |= {"svg.fonttype": "none", "font.family": ["DejaVu Sans", CHINESE, "sans-serif"]}
-    with mpl.rc_context():
+    font_log = logging.getLogger(font_manager.__name__)
+    with _drawing, mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(STYLE | changes)
-        yield
+        font_log.addFilter(_is_not_about_bold)
+        try:
+            yield
+        finally:
+            font_log.removeFilter(_is_not_about_bold)
 
 
 def is_for_phones() -> bool:

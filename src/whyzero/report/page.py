@@ -59,7 +59,7 @@ class Page:
 
     def link(self, path: str) -> str:
         """To a file inside `results`."""
-        return quote(os.path.relpath(self.results / path, self.path.parent))
+        return quote(os.path.relpath(self.results / path, self.path.parent).replace(os.sep, "/"))
 
     def figure(self, name: str) -> dict[str, Any]:
         """All that is needed to show a figure. The first call gives it the next number."""

@@ -1,23 +1,25 @@
 """The whole analysis of one table, as the files of its folder."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from whyzero.arrays import Floats
 from whyzero.pipeline.files import Row, Sheet, as_csv, as_json
 from whyzero.pipeline.seeding import stream
-from whyzero.solvers import L1, L2, l1_path
+from whyzero.solvers import L1, L2, SolverError, l1_path
 from whyzero.solvers.l2.spectrum import spectrum
 from whyzero.solvers.penalty import Blend
 from whyzero.tables import serial
-from whyzero.tables.bends import bent_columns
+from whyzero.tables.bends import bent_columns, telling_counters
 from whyzero.tables.choosing import Choice
 from whyzero.tables.coefficients import Coefficients
 from whyzero.tables.design import Design
+from whyzero.tables.held_out import HeldOut
 from whyzero.tables.reading.dates import spelled_day
-from whyzero.tables.request import OUTER_FOLDS
-from whyzero.tables.resampling import repeats_needed
+from whyzero.tables.resampling import folds, repeats_needed
+from whyzero.tables.stored import seals
 from whyzero.tables.ties import share_evenly
 from whyzero.tables.validation import HALF_SAMPLES
 from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST
@@ -27,8 +29,6 @@ ANCHORED = (
     "The columns under keep separate the two classes, wholly or in some level. "
     "A faint penalty keeps those coefficients finite, so their size means little."
 )
-MODELS = ("L1", "L2", "least squares", "the plain mean")
-LOGISTIC_MODELS = ("L1", "L2", "next to no penalty", "the plain share")
 
 
 def _name(penalty: Blend) -> str:
@@ -40,8 +40,9 @@ def _path(choice: Choice, penalty: Blend) -> tuple[Floats, Floats]:
     """Every knot, where the path is made of straight lines."""
     fit = choice.fit
     if penalty == L1 and not choice.design.is_logistic:
-        exact = l1_path(fit.forced.rest)
-        return exact.alphas, fit.forced.put_back(share_evenly(exact.weights, fit.copies))
+        with suppress(SolverError):  # Its end has no penalty, and may be past proving.
+            exact = l1_path(fit.forced.rest)
+            return exact.alphas, fit.forced.put_back(share_evenly(exact.weights, fit.copies))
     return choice.curves[penalty].alphas, fit.at(penalty, choice.curves[penalty].alphas).weights
 
 
@@ -80,24 +81,8 @@ def _validation(choice: Choice) -> Iterator[Row]:
                 "alpha": alpha,
                 "error": error,
                 "standard_error": spread,
+                "is_relative": choice.design.times is not None,
             }
-
-
-def _held_out(choice: Choice) -> Iterator[Row]:
-    rng = stream(choice.seed, "outer folds")
-    errors, areas = choice.validation.held_out(choice.fit.sample, rng)
-    means, spreads = errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
-    is_logistic = choice.design.is_logistic
-    for place, model in enumerate(LOGISTIC_MODELS if is_logistic else MODELS):
-        row = {
-            "model": model,
-            "error": means[place],
-            "standard_error": spreads[place],
-            "explained": 1 - means[place] / means[-1],
-        }
-        yield (
-            row | {"auc": areas[:, place].mean() if len(areas) else np.nan} if is_logistic else row
-        )
 
 
 def _spectrum(choice: Choice) -> Iterator[Row]:
@@ -136,11 +121,18 @@ def _series(choice: Choice) -> dict[str, object] | None:
     }
 
 
-def _bent(choice: Choice) -> list[str]:
+def _left_unused(choice: Choice) -> dict[str, list[str]]:
+    """Columns that, read in another way, would explain much of what the model leaves."""
     left_over = choice.left_over()[1]
     if choice.differencing and choice.is_differenced:
-        return [*bent_columns(choice.table, left_over, choice.differencing)]
-    return [*bent_columns(choice.design, left_over, lambda values: values)]
+        return {
+            "bent": [*bent_columns(choice.table, left_over, choice.differencing)],
+            "counters": [],
+        }
+    return {
+        "bent": [*bent_columns(choice.design, left_over, lambda values: values)],
+        "counters": [*telling_counters(choice.design, left_over)],
+    }
 
 
 def summary(choice: Choice) -> dict[str, object]:
@@ -171,12 +163,13 @@ def summary(choice: Choice) -> dict[str, object]:
         "series": _series(choice),
         "time_asked_for": asked[0].column if asked else "",
         "too_short_for_a_series": all(len(line.later) < serial.LEAST_PAIRS for line in asked),
-        "bent": _bent(choice),
+        **_left_unused(choice),
         "date_ranges": _date_ranges(design),
         "seed": choice.seed,
-        "folds": method.folds,
+        "folds": len(
+            folds(choice.design, choice.fit.sample.rows, method.folds, stream(choice.seed, "folds"))
+        ),
         "repeats": repeats_needed(choice.design, method.repeats),
-        "outer_folds": OUTER_FOLDS,
         "half_samples": HALF_SAMPLES,
         "kept_at_most": KEPT_AT_MOST,
         "dropped_at_least": DROPPED_AT_LEAST,
@@ -186,6 +179,7 @@ def summary(choice: Choice) -> dict[str, object]:
 def result_files(choice: Choice) -> dict[str, str]:
     """The text of each, by its name."""
     coefficients, levels = Coefficients(choice), choice.judge.level_rows(choice.table)
+    held_out = HeldOut(choice)
     sheets = {
         "features": Sheet(choice.features, 10),
         "coefficients": Sheet(coefficients.rows(), 15),
@@ -193,12 +187,12 @@ def result_files(choice: Choice) -> dict[str, str]:
         "alphas": Sheet(_alphas(choice), 10),
         "paths": Sheet(_paths(choice), 10),
         "validation": Sheet(_validation(choice), 10),
-        "held_out": Sheet(_held_out(choice), 10),
+        "held_out": Sheet(held_out.rows(), 10),
         "spectrum": Sheet(
             _spectrum(choice), 10, ("direction", "eigenvalue", "with_l2", "kept_share")
         ),
     }
-    return {f"{name}.csv": as_csv(sheet) for name, sheet in sheets.items()} | {
-        "model.json": coefficients.model().model_dump_json(indent=1),
-        "summary.json": as_json(summary(choice)),
-    }
+    files = {f"{name}.csv": as_csv(sheet) for name, sheet in sheets.items()}
+    files["model.json"] = coefficients.model().model_dump_json(indent=1)
+    about = summary(choice) | {"outer_folds": len(held_out.errors), "files": seals(files)}
+    return files | {"summary.json": as_json(about)}

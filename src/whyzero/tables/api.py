@@ -2,33 +2,38 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from whyzero.pipeline.functions import WORKFLOW
 from whyzero.pipeline.settings import read_defaults, validated
+from whyzero.process import SharedSetting, usable_cores
 from whyzero.tables.analysis import result_files
 from whyzero.tables.choosing import Choice, check_solvable
 from whyzero.tables.design import read_design
+from whyzero.tables.reading.frames import Frame, is_pandas
 from whyzero.tables.settings import CallSettings
 from whyzero.tables.table_fit import TableFit, path_or_frame
 from whyzero.tables.validation import Validation, Workers
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-Names = str | Sequence[str]
+Labels = Hashable | Iterable[Hashable]
 QUIET_SECONDS = 1.5
+# It gives the same digits as the workflow's jobs.
+ONE_THREAD_FOR_EACH_FIT = SharedSetting(lambda: threadpool_limits(1))
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    monitor_interval = 0  # Else tqdm starts a thread that outlives the call.
 
 
 @contextmanager
 def _progress(total: int, is_wanted: bool) -> Iterator[Any]:
     """A bar that shows only if there is a wait."""
-    with tqdm(
+    with _Bar(
         total=total,
         bar_format="Fitting: {percentage:.0f}% |{bar}| {elapsed}",
         delay=QUIET_SECONDS,
@@ -45,15 +50,32 @@ def _progress(total: int, is_wanted: bool) -> Iterator[Any]:
         yield step
 
 
+def _as_names(given: dict[str, Any], frame: Frame | None) -> dict[str, object]:
+    """pandas may label a column by a number, a date or a tuple. Results name it by its text."""
+    labels = [*frame.columns] if is_pandas(frame) else []
+    names: dict[object, str] = {label: str(label) for label in labels}
+
+    def name(label: object) -> str:
+        return names.get(label, str(label)) if isinstance(label, Hashable) else str(label)
+
+    def listed(option: object) -> list[str]:
+        is_label = isinstance(option, str) or (isinstance(option, tuple) and option in names)
+        return [*map(name, option if isinstance(option, Iterable) and not is_label else [option])]
+
+    return {key: name(given[key]) for key in ("target", "group", "time") if key in given} | {
+        key: listed(given[key]) for key in ("ignore", "categories", "keep") if key in given
+    }
+
+
 def fit_table(
-    table: "DataFrame | str | os.PathLike[str]",
-    target: str,
+    table: Frame | str | os.PathLike[str],
+    target: Hashable,
     *,
-    ignore: Names = (),
-    categories: Names = (),
-    keep: Names = (),
-    group: str | None = None,
-    time: str | None = None,
+    ignore: Labels = (),
+    categories: Labels = (),
+    keep: Labels = (),
+    group: Hashable = None,
+    time: Hashable = None,
     outliers: Literal["set-aside", "keep"] | None = None,
     loss: Literal["squared", "logistic"] | None = None,
     positive: object = None,
@@ -76,7 +98,8 @@ def fit_table(
     Parameters
     ----------
     table
-        A DataFrame, which is left unchanged, or the path of a CSV, TSV, Excel or Parquet file.
+        A DataFrame, which is left unchanged: pandas', or any with Arrow's stream interface, such as
+        polars'. Or the path of a CSV, TSV, Excel or Parquet file.
     target
         The column to predict: a number, or a yes or no.
     ignore, categories, keep
@@ -115,15 +138,15 @@ def fit_table(
     """
     given = {key: value for key, value in locals().items() if value is not None}
     path, frame = path_or_frame(given.pop("table"))
+    given |= _as_names(given, frame)
     defaults = read_defaults(WORKFLOW)
     usual = {key: defaults["tables"][key] for key in ("folds", "repeats")} | {
         "seed": defaults["seed"]
     }
-    own = validated(CallSettings, usual | {"cores": len(os.sched_getaffinity(0))} | given)
+    own = validated(CallSettings, usual | {"cores": usable_cores()} | given)
     design = read_design(own.request(path), own.folds, frame)
     method = own.method(own.folds, own.repeats)
     check_solvable(design, method.alpha == 0)
     total = Validation(method, Workers()).count_splits(design)
-    # One thread for each fit gives the same digits as the workflow's jobs.
-    with threadpool_limits(1), _progress(total, own.progress) as step:
+    with ONE_THREAD_FOR_EACH_FIT, _progress(total, own.progress) as step:
         return TableFit(result_files(Choice(design, method, own.seed, Workers(own.cores, step))))

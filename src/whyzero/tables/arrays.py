@@ -15,7 +15,8 @@ from whyzero.tables.curves import Curve
 from whyzero.tables.design import Design
 from whyzero.tables.fitting import fit_on
 from whyzero.tables.moments import Sample
-from whyzero.tables.resampling import Split
+from whyzero.tables.request import LARGEST, SMALLEST
+from whyzero.tables.resampling import Fold
 from whyzero.tables.resampling import folds as dealt_folds
 from whyzero.tables.validation import Workers, alpha_grid, validate
 
@@ -24,7 +25,7 @@ def _features(X: ArrayLike, rows: int) -> Floats:
     try:
         if np.iscomplexobj(X):
             raise TypeError
-        if hasattr(X, "to_numpy") and hasattr(X, "dtypes"):  # pandas has an empty value of its own.
+        if hasattr(X, "iloc") and hasattr(X, "to_numpy"):  # pandas has an empty value of its own.
             X = X.to_numpy(np.float64, na_value=np.nan)
         features = np.asarray(X, np.float64, order="C")
     except (TypeError, ValueError):
@@ -33,12 +34,24 @@ def _features(X: ArrayLike, rows: int) -> Floats:
         raise ValueError(
             f"X must have shape ({rows}, d), a row for each of y, not {features.shape}"
         )
-    if np.isinf(features).any():
+    return _within_range(features)
+
+
+def _within_range(features: Floats) -> Floats:
+    """Columns are standardised anyway, so those whose squares would overflow are rescaled."""
+    squares = np.einsum("ij,ij->j", features, features)
+    doubtful = np.flatnonzero(~((squares > SMALLEST**2) & (squares < LARGEST**2)))
+    sizes = np.fmax.reduce(np.abs(features[:, doubtful]), axis=0, initial=0)
+    if np.isinf(sizes).any():
         raise ValueError(f"X has infinity at {np.argwhere(np.isinf(features))[0].tolist()}")
+    is_extreme = (sizes > LARGEST) | ((sizes > 0) & (sizes < SMALLEST))
+    if is_extreme.any():
+        features, extreme = features.copy(), doubtful[is_extreme]
+        features[:, extreme] = np.ldexp(features[:, extreme], -np.frexp(sizes[is_extreme])[1])
     return features
 
 
-def _splits(design: Design, folds: ArrayLike, seed: int) -> list[Split]:
+def _folds(design: Design, folds: ArrayLike, seed: int) -> list[Fold]:
     ids, rows = np.asarray(folds), np.arange(len(design.target))
     if ids.ndim == 0:
         if ids.dtype.kind not in "iu" or not 2 <= int(ids) <= len(rows):
@@ -48,7 +61,7 @@ def _splits(design: Design, folds: ArrayLike, seed: int) -> list[Split]:
         raise ValueError(
             f"folds must have an id for each of the {len(rows)} rows, and two that differ"
         )
-    return [(rows[ids != each], rows[ids == each]) for each in distinct]
+    return [[(rows[ids != each], rows[ids == each])] for each in distinct]
 
 
 def cross_validate(
@@ -78,7 +91,8 @@ def cross_validate(
     folds
         Each row's fold, or a number of random folds, which are stratified for the logistic loss.
     alphas
-        The strengths, in any order. By default 101, from strong to weak.
+        The strengths, in any order. By default 101, from strong to weak. Where a fold's classes
+        are separable, alpha 0 has no fit, and its error is infinite.
     seed
         Of random folds.
     """
@@ -89,17 +103,19 @@ def cross_validate(
     blend = {1.0: L1, 0.0: L2}.get(blend.l1_ratio, blend)
     if (target := finite_copy(y, "y")).ndim != 1:
         raise ValueError(f"y must have shape (n,), not {target.shape}")
+    if target.any() and not SMALLEST <= np.abs(target).max() <= LARGEST:
+        raise ValueError(f"the largest of y must lie between {SMALLEST:g} and {LARGEST:g} in size")
     matrix = _features(X, len(target))
     design = Design(
         "", "y", [], matrix, target, np.arange(len(target)), [], is_logistic=loss == "logistic"
     )
-    splits = _splits(design, folds, seed)
+    dealt = _folds(design, folds, seed)
     if design.is_logistic:
         check_labels(target)
-        if not all(np.ptp(target[training]) for training, _ in splits):
+        if not all(np.ptp(target[training]) for [(training, _)] in dealt):
             raise ValueError("y must have both labels outside each fold")
     whole = Sample.whole(design)
     grid = alpha_grid(fit_on(whole), blend) if alphas is None else finite_copy(alphas, "alphas")
     if grid.ndim != 1 or not len(grid) or (grid < 0).any():
         raise ValueError("alphas must be a list of numbers, none of them negative")
-    return validate(whole, [splits], {blend: grid}, Workers())[blend]
+    return validate(whole, [dealt], {blend: grid}, Workers())[blend]

@@ -1,4 +1,4 @@
-"""Columns of a few whole numbers, such as months, whose effect is clearly no straight line."""
+"""Signal that a column's reading misses: an effect that bends, or one of an excluded counter."""
 
 from collections.abc import Callable, Iterator
 
@@ -37,3 +37,11 @@ def bent_columns(
         gain = (bent - straight) / (1 - straight) if straight < 1 else 0.0
         if gain >= LEAST_SHARE and chance_of(gain, rank - 1, known.sum() - 1) < MOST_CHANCE:
             yield column.name
+
+
+def telling_counters(design: Design, left_over: Floats) -> Iterator[str]:
+    """Those that are taken to number the rows, and yet predict the target."""
+    for name, values in design.counters.items():
+        share, rank = explained(values[:, None], left_over)
+        if share >= LEAST_SHARE and chance_of(share, rank, len(values)) < MOST_CHANCE:
+            yield name

@@ -1,13 +1,14 @@
 """The fit on all rows, its alphas, and the verdicts."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from whyzero.arrays import Floats
 from whyzero.errors import Refusal
 from whyzero.pipeline.seeding import stream
-from whyzero.solvers import L1, L2
+from whyzero.solvers import L1, L2, Quadratic
 from whyzero.solvers.logistic.newton import Separable
 from whyzero.tables import serial
 from whyzero.tables.design import Design
@@ -57,13 +58,21 @@ class Choice:
         alpha = self.alphas[self.sparse]
         halves = self.validation.half_sample_weights(self.fit.sample, alpha, stream(seed, "halves"))
         kink = alpha * self.sparse.l1_ratio
-        self.judge = Judge(self.fit, self.fitted[self.sparse], halves, kink, self._whitening)
+        fitted, correlations = self.fitted[self.sparse], self._correlations()
+        self.judge = Judge(self.fit, fitted, halves, kink, self._whitening, correlations)
         self.features = [*self.judge.feature_rows()]
 
     def _choose(self, design: Design) -> None:
         """`design` is what is fitted: the table, or its changes from row to row."""
         self.design, self.fit = design, fit_on(Sample.whole(design))
         self.curves = self.validation.curves(self.fit, self.penalties, stream(self.seed, "folds"))
+
+    def _correlations(self) -> Quadratic:
+        """Where a fit keeps the trend, its own H counts any two drifting columns as related."""
+        if not (self.differencing and self.design.trend):
+            return self.fit.loss
+        changes = replace(self.differencing, keeps_trend=False).of_design(self.table)
+        return fit_on(Sample.whole(changes)).loss
 
     def left_over(self) -> tuple[Floats, Floats]:
         """The terms that validation would use, and the residuals of least squares on them."""

@@ -8,7 +8,7 @@ from whyzero.arrays import Floats
 from whyzero.pipeline.files import Row
 from whyzero.tables.choosing import Choice
 from whyzero.tables.model import FORMAT, Effects, Levels, Model, Numbers
-from whyzero.tables.scaling import filled_means
+from whyzero.tables.serial import in_levels
 from whyzero.tables.terms import CONSTANT, Column
 
 
@@ -27,8 +27,9 @@ class Coefficients:
         scaling = choice.fit.scaling
         self.slopes = scaling.unpooled(weights).T
         if self.is_of_changes:  # Then the means are taken from the table itself.
-            self.fills = filled_means(self.table.matrix)
-            self.intercepts = self.table.target.mean() - self.fills @ self.slopes
+            self.fills, self.intercepts = in_levels(
+                self.table.matrix, self.table.target, self.slopes
+            )
         else:
             self.fills = scaling.means
             self.intercepts = centres - weights / scaling.scales @ self.fills
@@ -65,10 +66,12 @@ class Coefficients:
                 columns.append(self._levels(column))
                 continue
             place = column.terms[column.name]
+            for_empty = column.terms.get(column.empty_term)
             numbers = Numbers(
                 name=column.name,
                 slope=_effects(self.slopes[place]),
                 fill=float(self.fills[place]),
+                empty=_effects(np.zeros(2) if for_empty is None else self.slopes[for_empty]),
                 lowest=float(lowest[place]),
                 highest=float(highest[place]),
                 taken_as_empty=column.wild_values,

@@ -1,7 +1,6 @@
 """`whyzero table` and `whyzero predict`. Each returns its lines for the terminal."""
 
 import re
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,10 @@ from whyzero.errors import Refusal
 from whyzero.pipeline.files import write_csv
 from whyzero.pipeline.fingerprints import fingerprint
 from whyzero.tables.predicting import as_sheet
+from whyzero.tables.stored import FIT_FILES
 from whyzero.tables.table_fit import load_fit
+
+NOT_CSV = {".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".json"}
 
 
 def table_name(file: Path, target: str, sheet: str | None) -> str:
@@ -27,18 +29,27 @@ def table(file: Path, **options: Any) -> list[str]:
     fit.save(folder)
     return [
         *repr(fit).split("\n"),
-        f"To predict: whyzero predict {shlex.quote(str(folder))} FILE --output predictions.csv",
+        f"To predict: whyzero predict {folder.as_posix()} FILE --output predictions.csv",
         f"The page is {folder.resolve() / 'report.html'}",
     ]
 
 
 def _check_output(output: Path, file: Path, folder: Path, overwrite: bool) -> None:
-    if output.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".tsv"):
-        raise Refusal(f"{output}: predictions are written as CSV, so name the file .csv.")
+    """By what it is and not by its name, since it may be a link."""
+    folder = folder.parent if folder.is_file() else folder
+    inputs = [file, *(folder / name for name in FIT_FILES)]
+    if any(
+        output.resolve() == path.resolve()
+        or (output.exists() and path.exists() and output.samefile(path))
+        for path in inputs
+    ):
+        raise Refusal(f"{output} is an input of this command, or part of its fit. Name another.")
+    if {output.suffix.lower(), output.resolve().suffix.lower()} & NOT_CSV:
+        raise Refusal(
+            f"{output}: predictions are written as CSV, so name a file that ends in .csv."
+        )
     if not output.exists():
         return
-    if output.samefile(file) or (output.name == "model.json" and output.parent.samefile(folder)):
-        raise Refusal(f"{output} is an input of this command. Name another output.")
     if not output.is_file():
         raise Refusal(f"{output} is not a file. Name one, such as predictions.csv.")
     if not overwrite:
@@ -50,7 +61,7 @@ def predict(
 ) -> list[str]:
     fit = load_fit(folder)
     found, model = fit.predictions(file, penalty, **reading), fit.model
-    _check_output(output, file.expanduser(), folder, overwrite)
+    _check_output(output, file.expanduser(), folder.expanduser(), overwrite)
     write_csv(output.resolve(), as_sheet(model, found))
     subject = model.target
     if model.classes:

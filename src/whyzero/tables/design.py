@@ -1,9 +1,8 @@
 """From a file to the matrix and target of a regression."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -11,15 +10,18 @@ import pyarrow as pa
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.tables import outliers
+from whyzero.tables.far_values import far_cells
 from whyzero.tables.formula import formula_of
-from whyzero.tables.reading.columns import Category, Quantity, read_columns
+from whyzero.tables.reading.columns import Category, Contents, Quantity, read_columns
 from whyzero.tables.reading.formats import grid_of
+from whyzero.tables.reading.frames import Frame
 from whyzero.tables.reading.grid import Grid, find_name, loose
 from whyzero.tables.reading.rows import check_enough, read_groups, rows_to_keep
 from whyzero.tables.reading.spelling import Kind
 from whyzero.tables.request import Request
 from whyzero.tables.targets import check_classes, read_target
 from whyzero.tables.terms import (
+    NUMBERS_THE_ROWS,
     Column,
     Pool,
     category_column,
@@ -27,11 +29,6 @@ from whyzero.tables.terms import (
     term_matrix,
 )
 from whyzero.tables.timelines import FILE_ORDER, Timeline, timelines
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-Contents = dict[str, Quantity | Category]
 
 
 @dataclass(frozen=True)
@@ -53,6 +50,8 @@ class Design:
     is_logistic: bool = False
     encoding: str | None = None
     delimiter: str | None = None
+    far_targets: Floats | None = None  # 1 in the rows whose target lies far from the others
+    counters: dict[str, Floats] = field(default_factory=dict)  # excluded for numbering the rows
 
     @cached_property
     def forced(self) -> Ints:
@@ -76,14 +75,18 @@ def _only(contents: Contents, rows: Flags) -> Contents:
     return contents if rows.all() else {name: cut(content) for name, content in contents.items()}
 
 
-def _set_aside(grid: Grid, request: Request, target: str, group: str | None) -> dict[str, str]:
+def _set_aside(
+    grid: Grid, request: Request, target: str, group: str | None, asked_for: set[str]
+) -> dict[str, str]:
     """The columns that are no features whatever they hold, each with the reason."""
     asked = {find_name(name, grid.columns): "ignored on request" for name in request.ignore}
     asked |= {group: "it names the groups"} if group else {}
     if target in asked:
         raise Refusal(f"the target {target!r} cannot also be ignored or name the groups")
     nested = [name for name, kind in grid.stored_kinds.items() if kind == "nested"]
-    labels = dict.fromkeys(grid.index - {target}, "an identifier: it is the file's index")
+    labels = dict.fromkeys(
+        grid.index - {target} - asked_for, "an identifier: it is the file's index"
+    )
     return labels | dict.fromkeys(nested, "each cell is a list, a record or raw bytes") | asked
 
 
@@ -114,15 +117,17 @@ def _force(columns: list[Column], names: list[str], target: str, rows: int) -> N
         )
 
 
-def _columns(grid: Grid, contents: Contents, target: str, aside: dict[str, str]) -> list[Column]:
+def _columns(
+    grid: Grid, contents: Contents, target: str, aside: dict[str, str], asked_for: set[str]
+) -> list[Column]:
     columns = []
     for name in (name for name in grid.columns if name != target):
         if name in aside:
             columns.append(Column(name, aside[name]))
         elif isinstance(content := contents[name], Quantity):
-            columns.append(quantity_column(name, content))
+            columns.append(quantity_column(name, content, name in asked_for))
         else:
-            columns.append(category_column(name, content, grid.notes))
+            columns.append(category_column(name, content))
     if not any(column.terms for column in columns):
         raise Refusal(
             "no column is left to predict from: each is constant, an identifier or ignored"
@@ -143,7 +148,11 @@ def _formula(contents: Contents, target: str, aside: dict[str, str], row_numbers
 def _design(grid: Grid, request: Request, folds: int) -> Design:
     target = find_name(request.target, grid.columns)
     group = None if request.group is None else find_name(request.group, grid.columns)
-    aside, time = _set_aside(grid, request, target, group), _time_column(grid, request, target)
+    time = _time_column(grid, request, target)
+    forced = [find_name(name, grid.columns) for name in request.keep]
+    categories = {find_name(name, grid.columns) for name in request.categories}
+    aside = _set_aside(grid, request, target, group, {*forced, *categories})
+    asked_for = {*forced, time or FILE_ORDER}
     check_enough(len(grid.row_numbers), "rows", folds)
     grid = grid.only(rows_to_keep(grid, target))
     check_enough(len(grid.row_numbers), "rows", folds)
@@ -151,23 +160,32 @@ def _design(grid: Grid, request: Request, folds: int) -> Design:
     # An index of dates is no feature, but it may order the rows.
     ordering = {time, *(name for name in grid.index if grid.stored_kinds.get(name) == "date")}
     wanted = [name for name in grid.columns if name not in aside or name in ordering]
-    contents = read_columns(
-        grid, wanted, {find_name(name, grid.columns) for name in request.categories}, request
-    )
+    contents = read_columns(grid, wanted, categories, request)
+    if isinstance(content := contents[target], Quantity):  # A word among dates is empty too.
+        has_target = ~np.isnan(content.values)
+        grid, contents = grid.only(has_target), _only(contents, has_target)
     formula = _formula(contents, target, aside, grid.row_numbers)
     wild: dict[str, list[float]] = {}
     if request.outliers != "keep":
-        stays, wild = outliers.set_aside(contents, target, grid.row_numbers, grid.notes)
+        if request.loss != "squared":
+            stays = outliers.rows_with_an_answer(contents[target], grid.row_numbers, grid.notes)
+            grid, contents = grid.only(stays), _only(contents, stays)
+        features = partial(_columns, grid, contents, target, aside, asked_for)
+        stays, wild = outliers.set_aside(contents, target, features, grid.row_numbers, grid.notes)
         grid, contents = grid.only(stays), _only(contents, stays)
 
     rows = len(grid.row_numbers)
     response, classes, is_logistic = read_target(target, contents[target], request)
     groups = read_groups(grid.columns[group], group, grid.row_numbers) if group else np.arange(rows)
     check_enough(groups.max() + 1, "groups" if group else "rows", folds)
-    columns = _columns(grid, contents, target, aside)
-    _force(columns, [find_name(name, grid.columns) for name in request.keep], target, rows)
+    columns = _columns(grid, contents, target, aside, asked_for)
+    _force(columns, forced, target, rows)
     for column in columns:
         column.wild_values = wild.get(column.name, [])
+        if len({*map(str.casefold, column.level_terms)}) < len(column.level_terms):
+            grid.notes.append(
+                f"Some levels of {column.name} differ only in letter case. They are kept apart."
+            )
     if classes and is_logistic:
         check_classes(target, classes, response.values, groups)
     grid.columns.clear()  # A large table is never held three times.
@@ -190,10 +208,17 @@ def _design(grid: Grid, request: Request, folds: int) -> Design:
         is_logistic=is_logistic,
         encoding=grid.encoding,
         delimiter=grid.delimiter,
+        far_targets=1.0 * far if (far := far_cells(response.values, False)).any() else None,
+        counters={
+            column.name: content.values
+            for column in columns
+            if column.excluded == NUMBERS_THE_ROWS
+            and isinstance(content := contents[column.name], Quantity)
+        },
     )
 
 
-def read_design(request: Request, folds: int, frame: "DataFrame | None" = None) -> Design:
+def read_design(request: Request, folds: int, frame: Frame | None = None) -> Design:
     """From the request's file, or else from the frame."""
     with grid_of(request, frame) as grid:
         return _design(grid, request, folds)

@@ -12,11 +12,11 @@ import numpy as np
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.settings import Settings
 from whyzero.pipeline.table import Table, parse_table
-from whyzero.tables.plan import RESULT_FILES
+from whyzero.tables.request import EMPTY_LEVEL, UNPENALISED
 from whyzero.tables.settings import TablesSettings
+from whyzero.tables.stored import read_results
 
 VERDICTS = ("kept", "interchangeable", "unstable", "dropped", "excluded")
-UNPENALISED = 2  # its row among the held-out errors
 TOO_GOOD = 0.999  # an AUC
 MOST_ROWS = 40  # of one verdict, on the page
 MOST_CATEGORIES, MOST_LEVELS = 8, 12  # whose levels are on the page, and of each
@@ -38,8 +38,9 @@ class Feature:
     levels: int
     pooled_levels: int
     likely_cause: str
-    term: str  # if it has just one
+    term: str  # of a number's value, or the only one of a category
     coefficients: Pair[float] | None  # of that term
+    when_empty: Pair[float] | None  # those of the term for a number's empty cells
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class TableFacts:
     name: str
     is_example: bool
     about: dict[str, Any]  # summary.json
+    is_of_changes: bool  # whether it is a series that was fitted in its changes from row to row
     by_verdict: dict[str, list[Feature]]  # the largest effect first
     copies: dict[str, list[str]]  # by their joint verdict
     shown: list[Feature]
@@ -67,14 +69,15 @@ def _features(features: Table, coefficients: Table) -> list[Feature]:
     by_term = {row.term: row for row in terms}
     found = []
     for row in features[np.argsort(-features.effect, kind="stable")]:
-        own = by_term.get(row.feature) if row.terms == 1 else None
+        is_quantity = row.terms > 0 and row.read_as != "category"
+        own = by_term[row.feature] if is_quantity else None
+        empty = by_term[f"{row.feature}={EMPTY_LEVEL}"] if is_quantity and row.terms > 1 else None
         if row.terms == 1 and own is None:
             own = next(term for term in terms if term.term.startswith(f"{row.feature}="))
         cells = {key: value for key, value in vars(row).items() if key not in ("feature", "effect")}
-        weights = Pair(own.l1, own.l2) if own else None
-        found.append(
-            Feature(row.feature, term=own.term if own else "", coefficients=weights, **cells)
-        )
+        for key, term in (("coefficients", own), ("when_empty", empty)):
+            cells[key] = Pair(term.l1, term.l2) if term else None
+        found.append(Feature(row.feature, term=own.term if own else "", **cells))
     return found
 
 
@@ -82,23 +85,28 @@ def _used_levels(features: list[Feature], levels: Table) -> dict[str, list[Simpl
     """Of a category with many, the ones most often used. The highest comes first."""
     used = levels[levels.l1 != 0]
     found: dict[str, list[SimpleNamespace]] = {}
-    for feature in (each for each in features if each.terms > 1):
+    for feature in (each for each in features if each.terms > 1 and each.levels):
         own = sorted(used.where(feature=feature.name), key=lambda row: -row.used_share)
         if own and len(found) < MOST_CATEGORIES:
             found[feature.name] = sorted(own[:MOST_LEVELS], key=lambda row: -row.l1)
     return found
 
 
-def read_results(folder: Path) -> dict[str, str]:
-    paths = (folder / name for name in RESULT_FILES)
-    return {path.name: path.read_text("utf-8-sig", "replace") for path in paths if path.is_file()}
+def _held_out(stored: Table, is_of_changes: bool) -> Table:
+    """Results of format 2 have only the error in a series' changes, under the plain names."""
+    if not is_of_changes or "step_error" in stored.columns:
+        return stored
+    unknown = dict.fromkeys(("error", "standard_error", "explained"), np.full(len(stored), np.nan))
+    steps = {"step_error": stored.error, "step_explained": stored.explained}
+    return Table(stored.columns | unknown | steps)
 
 
 def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = False) -> TableFacts:
     def table(stem: str) -> Table:
         return parse_table(files[f"{stem}.csv"])
 
-    about = json.loads(files["summary.json"])
+    about = {"counters": []} | json.loads(files["summary.json"])
+    is_of_changes = bool(about["series"]) and about["loss"] == "squared"
     features = _features(table("features"), table("coefficients"))
     by_verdict = {
         verdict: [row for row in features if row.verdict == verdict] for verdict in VERDICTS
@@ -110,13 +118,15 @@ def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = Fal
     for verdict, rows in by_verdict.items():
         in_full = verdict in ("kept", "excluded") or len(features) <= 2 * MOST_ROWS
         shown += rows[: MOST_ROWS if in_full else MOST_ROWS // 2]
-    alphas, held_out, kept = table("alphas"), table("held_out"), table("spectrum").kept_share
+    alphas, kept = table("alphas"), table("spectrum").kept_share
+    held_out = _held_out(table("held_out"), is_of_changes)
     validation = table("validation")
     is_too_good = about["loss"] == "logistic" and held_out.auc[0] > TOO_GOOD
     return TableFacts(
         name=name,
         is_example=is_example,
         about=about,
+        is_of_changes=is_of_changes,
         by_verdict=by_verdict,
         copies=copies,
         shown=shown,
@@ -129,7 +139,7 @@ def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = Fal
             if row.minimum <= validation.where(penalty=row.penalty).alpha.min()
         ],
         held_out=[*held_out],
-        unpenalised_is_best=held_out.error.argmin() == UNPENALISED,
+        unpenalised_is_best=not is_of_changes and np.nanargmin(held_out.error) == UNPENALISED,
         gives_the_class_away=features[0].name if is_too_good else "",
         paths_drawn=len(set(table("paths").term)),
         kept_shares=(kept.max(initial=0), kept.min(initial=1)),

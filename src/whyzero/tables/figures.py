@@ -68,7 +68,7 @@ def table_paths(paths: Table, alphas: Table, validation: Table) -> Figure:
             else:
                 axes.plot(at, values, color=PALE, linewidth=0.7, zorder=0)
         _alpha_axis(axes, penalty, grid, used)
-    both[0].set_ylabel("coefficient per standard deviation")
+    both[0].set_ylabel("standardised coefficient")
     legend_below(figure, 4)
     return figure
 
@@ -89,8 +89,12 @@ def table_validation(validation: Table, alphas: Table, held_out: Table) -> Figur
             label="minimum + one standard error",
         )
         _alpha_axis(axes, penalty, rows.alpha, used)
-    is_logistic = "auc" in held_out.columns
-    both[0].set_ylabel("validation deviance" if is_logistic else "validation error (mean square)")
+    if validation.columns.get("is_relative", [False])[0]:
+        both[0].set_ylabel("error ÷ error with no features")
+    elif "auc" in held_out.columns:
+        both[0].set_ylabel("validation deviance")
+    else:
+        both[0].set_ylabel("validation error (mean square)")
     legend_below(figure)
     return figure
 

@@ -42,7 +42,7 @@ class Fit(ABC):
     def __init__(self, sample: Sample) -> None:
         self.sample, self.design = sample, sample.design
         target = self.design.target[sample.rows]
-        self.mean = float(target.mean())
+        self.mean, self.deviation = float(target.mean()), float(target.std())
         if sample.extension and sample.moments is not None:
             found = sample.extension.learn(sample.rows, sample.moments)
             if found:
@@ -88,6 +88,13 @@ class Fit(ABC):
     def errors_at(self, penalty: Blend, alphas: Floats, tested: Sample) -> Floats:
         return self.errors(self.at(penalty, alphas), tested)
 
+    def at_or_near(self, penalty: Blend, alpha: float) -> Fitted:
+        """Part of a table may be separable where the whole is not, and have no fit at alpha 0."""
+        try:
+            return self.at(penalty, np.array([alpha]))
+        except Separable:
+            return self.at(penalty, np.array([alpha or NEXT_TO_NO_PENALTY]))
+
     def plain(self) -> Fitted:
         """With no terms at all."""
         return Fitted(np.zeros((1, self.loss.dimension)), np.array([self._link(self.mean)]))
@@ -128,8 +135,11 @@ class SquaredFit(Fit):
         elif penalty == L1 and (loss.dimension <= FEW_TERMS or not alphas.all()):
             weights = l1_path(loss, down_to=alphas.min()).at(alphas)
             pulls = loss.pull - loss.times(weights)
-        else:
+        elif penalty == L1:
             weights, pulls = grid_path(loss, penalty, alphas)
+        else:  # As in glmnet, or the target's units would set the balance of the two parts.
+            size = self.deviation or 1.0
+            weights = size * grid_path(loss.in_units_of(size), penalty, alphas / size).weights
         if penalty == L1:
             weights = settle_ties(loss, alphas, GridPath(weights, pulls))
         if len(self.design.forced):
@@ -191,10 +201,8 @@ class LogisticFit(Fit):
         try:
             return grid_path(self._labels, penalty, alphas * (self._rows / self._labels.rows))
         except Separable:
-            if self.is_anchored or (self.sample.is_the_table and not alphas.all()):
+            if self.is_anchored or not alphas.all():
                 raise
-        if not alphas.all():
-            return self._path(penalty, np.maximum(alphas, NEXT_TO_NO_PENALTY))
         # Forced terms separate the classes, as a rare level often does. Two faint rows for each,
         # one of either class, then hold its weight to a finite size.
         self.is_anchored = True
@@ -217,6 +225,16 @@ class LogisticFit(Fit):
             moved = forced.making_up_for(weights - found[:, self._free :])
             weights[:, forced.terms] = found[:, 1 : self._free] @ forced.axes.T + moved
         return Fitted(weights, found[:, 0])
+
+    def errors_at(self, penalty: Blend, alphas: Floats, tested: Sample) -> Floats:
+        """At alpha 0, separable classes have no fit. Its error counts as infinite."""
+        try:
+            return super().errors_at(penalty, alphas, tested)
+        except Separable:
+            errors = np.full(len(alphas), np.inf)
+            if alphas.any():
+                errors[alphas > 0] = super().errors_at(penalty, alphas[alphas > 0], tested)
+            return errors
 
     def errors(self, fitted: Fitted, tested: Sample) -> Floats:
         margins = self.scores(fitted, tested.rows)

@@ -5,38 +5,13 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
+from whyzero.tables.stepwise import forward_selection
 
 ODD_SHARE = 0.02  # of the rows, which may break the formula, as typing errors do
 LEAST_ROWS_WITH_AN_ODD_ONE = 20
-MOST_ROWS, MOST_PARTS = 2000, 60
-LEAST_SPARE_ROWS = 6  # beyond twice the parts, so that an exact fit is no accident
+MOST_ROWS = 2000
 EXACT = 1e-9  # what is left, as a share of the target's deviation
 ROUNDED = 0.02  # what is left of a plain sum, as a share of its smallest part's deviation
-
-
-def _greedy_weights(parts: Floats, total: Floats) -> Floats:
-    """Least squares on one column after another, each the best for what is still unexplained."""
-    lengths = np.linalg.norm(parts, axis=0)
-    units, left, chosen = parts / np.where(lengths > 0, lengths, np.inf), total.copy(), []
-    # `room` is the square of what the chosen directions leave of each column.
-    directions, room, pulls = np.empty((0, len(total))), np.ones(len(lengths)), left @ units
-    for _ in range(min(MOST_PARTS, (len(total) - LEAST_SPARE_ROWS) // 2)):
-        gains = np.abs(pulls) / np.sqrt(np.where(room > 1e-13, room, np.inf))
-        if gains.max() <= EXACT * np.linalg.norm(total) / 100:
-            break
-        chosen.append(int(gains.argmax()))
-        direction = units[:, chosen[-1]]
-        for _ in range(2):  # The second pass takes out the rounding of the first.
-            direction = direction - directions @ direction @ directions
-        directions = np.vstack([directions, direction := direction / np.linalg.norm(direction)])
-        left -= direction * (direction @ left)
-        along, pulls = np.array([direction, left]) @ units
-        room -= along**2
-    weights = np.zeros(parts.shape[1])
-    weights[chosen] = (
-        np.linalg.lstsq(parts[:, chosen] / lengths[chosen], total)[0] / lengths[chosen]
-    )
-    return weights
 
 
 def _spelled(weights: Mapping[str, float], constant: float) -> str:
@@ -55,10 +30,13 @@ def _most_odd(rows: int) -> int:
 
 def _fits(parts: Floats, total: Floats) -> Iterator[Floats]:
     """On all rows, and then twice on those that the fit before fitted best."""
-    usual = np.arange(len(total))
+    usual, rounding = (
+        np.arange(len(total)),
+        EXACT * float(np.linalg.norm(total - total.mean())) / 100,
+    )
     for _ in range(3):
         own, sums = parts[usual], total[usual]
-        weights = _greedy_weights(own - own.mean(axis=0), sums - sums.mean())
+        weights = forward_selection(own - own.mean(axis=0), sums - sums.mean(), lambda _: rounding)
         yield weights
         left = total - parts @ weights
         usual = np.argsort(np.abs(left - np.median(left)))[: len(total) - _most_odd(len(total))]

@@ -1,5 +1,6 @@
 """`model.json`: all that a prediction needs, as plain data."""
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -7,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from whyzero.errors import Refusal
 from whyzero.tables.reading.dates import Order
 from whyzero.tables.reading.spelling import Kind, Spelling
+from whyzero.tables.settings import Delimiter, Encoding
 
-FORMAT = 1
+FORMAT = 2  # Format 1 differs only in that a column of numbers has no `empty`.
 
 
 class _Part(BaseModel):
@@ -26,7 +28,8 @@ class Numbers(_Part):
     name: str
     kind: Kind
     slope: Effects
-    fill: float  # for an empty cell
+    fill: float  # the value that an empty cell takes
+    empty: Effects = Effects(l1=0.0, l2=0.0)  # and what it adds besides
     lowest: float
     highest: float
     taken_as_empty: list[float]  # the wild values of the fitted rows
@@ -41,7 +44,7 @@ class Numbers(_Part):
         return Spelling(*(getattr(self, key) for key in Spelling._fields))
 
     def is_used(self, penalty: str) -> bool:
-        return bool(getattr(self.slope, penalty))
+        return bool(getattr(self.slope, penalty) or getattr(self.empty, penalty))
 
 
 class Levels(_Part):
@@ -51,6 +54,11 @@ class Levels(_Part):
     kind: Literal["category"]
     effects: dict[str, Effects]
     unseen: Effects
+
+    @property
+    def has_numbers_for_levels(self) -> bool:
+        """Under format 1, a stored date or duration got its days or its hours as its level."""
+        return all(re.fullmatch(r"(-?[\d.]+(e[+-]?\d+)?|nan)?", level) for level in self.effects)
 
     def is_used(self, penalty: str) -> bool:
         return any(getattr(each, penalty) for each in self.effects.values())
@@ -67,8 +75,8 @@ class Model(_Part):
     loss: Literal["squared", "logistic"]  # Under the second, the sum is the log of the odds.
     classes: tuple[str, str] | None  # the negative one, and the positive one
     is_of_changes: bool  # whether it was fitted on a series' changes from row to row
-    encoding: str | None
-    delimiter: Annotated[str, Field(min_length=1, max_length=1)] | None
+    encoding: Encoding | None
+    delimiter: Delimiter | None
     intercept: Effects
     columns: Annotated[
         list[Annotated[Numbers | Levels, Field(discriminator="kind")]], Field(min_length=1)
@@ -83,9 +91,9 @@ class Model(_Part):
     @classmethod
     def parse(cls, text: str | bytes, name: object) -> Self:
         try:
-            if (version := _Version.model_validate_json(text).format) != FORMAT:
+            if (version := _Version.model_validate_json(text).format) not in range(1, FORMAT + 1):
                 raise Refusal(
-                    f"{name} has format {version}, and this whyzero reads format {FORMAT}. "
+                    f"{name} has format {version}, and this whyzero reads formats 1 to {FORMAT}. "
                     "Upgrade whyzero, or fit the table again."
                 )
             return cls.model_validate_json(text)

@@ -9,7 +9,8 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.tables.design import Design
-from whyzero.tables.scaling import Scaling, are_constant, filled_means, find_merges, pool
+from whyzero.tables.scaling import Scaling, are_constant, find_merges, pool
+from whyzero.tables.terms import filled_means
 
 CELLS_AT_ONCE = 60_000
 LEAST_SHARE = (
@@ -88,10 +89,6 @@ class Sample:
         moments: Floats | None = None,
     ) -> None:
         self.design, self.rows, self.extension, self.moments = design, rows, extension, moments
-
-    @property
-    def is_the_table(self) -> bool:
-        return len(self.rows) == len(self.design.target) and self.design.times is None
 
     @classmethod
     def whole(cls, design: Design) -> "Sample":

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,28 +13,25 @@ import pyarrow.compute as pc
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import Row, Sheet
+from whyzero.tables.far_values import GAP
 from whyzero.tables.model import Levels, Model, Numbers
-from whyzero.tables.outliers import GAP
 from whyzero.tables.reading.columns import Category, Quantity, level_key, read_columns
 from whyzero.tables.reading.dates import spelled_day
 from whyzero.tables.reading.formats import grid_of
+from whyzero.tables.reading.frames import Frame
 from whyzero.tables.reading.grid import Grid, loose
 from whyzero.tables.request import Request
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 MOST_NAMED = 8
 TRUTHS = ["False", "True", "FALSE", "TRUE"]  # which count as 0 and 1 in a column of numbers
 # What is counted in each column, and what is said of it.
 EVENTS = {
-    "empty_cells": "Empty cells, which take the fitted rows' average",
+    "empty_cells": "Empty cells, which count as the fitted empty ones, or else as the average",
     "unseen_levels": "Levels that the fitted rows lack, which count as rare or average ones",
     "far_values": "Values far outside those of the fitted rows, which are used as they are",
 }
 SERIES_NOTE = (
-    "The model was fitted on changes from row to row. These predictions make no use of the row "
-    "before, so they can miss by far more than the held-out error."
+    "The model was fitted on changes from row to row, but each prediction uses only its own row."
 )
 
 
@@ -74,12 +71,11 @@ def _number_effects(
     column: Numbers, cells: Quantity, penalty: str
 ) -> tuple[Floats, dict[str, Flags]]:
     is_empty = np.isnan(cells.values) | np.isin(cells.values, column.taken_as_empty)
-    values, reach = (
-        np.where(is_empty, column.fill, cells.values),
-        GAP * (column.highest - column.lowest),
-    )
+    values = np.where(is_empty, column.fill, cells.values)
+    reach = GAP * (column.highest - column.lowest)
     is_far = (values < column.lowest - reach) | (values > column.highest + reach)
-    return getattr(column.slope, penalty) * values, {"empty_cells": is_empty, "far_values": is_far}
+    effects = getattr(column.slope, penalty) * values + getattr(column.empty, penalty) * is_empty
+    return effects, {"empty_cells": is_empty, "far_values": is_far}
 
 
 def _names_in(grid: Grid, model: Model, penalty: str) -> dict[str, str]:
@@ -128,7 +124,7 @@ def _read(
 
 
 def predict(
-    model: Model, penalty: str, request: Request, frame: "DataFrame | None" = None
+    model: Model, penalty: str, request: Request, frame: Frame | None = None
 ) -> Predictions:
     """For each row of the request's file, or else of the frame."""
     if penalty not in ("l1", "l2"):
@@ -143,6 +139,11 @@ def predict(
         usual_encoding=model.encoding,
         usual_letters="".join(
             {*"".join(each.name + "".join(getattr(each, "effects", ())) for each in model.columns)}
+        ),
+        numbered_levels=tuple(
+            each.name
+            for each in model.columns
+            if isinstance(each, Levels) and each.has_numbers_for_levels
         ),
         usual_delimiter=model.delimiter,
     )

@@ -9,7 +9,12 @@ MOST_BYTES = 600_000_000
 MOST_CELLS = 25_000_000
 MOST_TERMS = 20_000
 MOST_WORK = 10**10  # rows × terms × the smaller of the two, which is what one exact path costs
+# Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
+SMALLEST, LARGEST = 1e-50, 1e50
+FEW_LEVELS = 10  # A category with no more has a term for each.
 OUTER_FOLDS = 5
+UNPENALISED = 2  # the place of the fit with no penalty among the held-out errors
+EMPTY_LEVEL, RARE_LEVELS = "(empty)", "(rare levels)"  # in the names of terms
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Request:
     usual_encoding: str | None = None
     usual_letters: str = ""
     usual_delimiter: str | None = None
+    numbered_levels: tuple[str, ...] = ()  # categories that are to be spelled as numbers
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.tables.design import Design
+from whyzero.tables.terms import filled_means
 
 LEAST_ROWS_IN_A_FIT = 2  # of a level that keeps its own term
 Merges = list[tuple[Ints, int]]  # the rare terms of a column, and the term that they join
@@ -26,15 +27,6 @@ def pool(block: Floats, merges: Merges) -> Floats:
         block[..., pooled] += block[..., rare].sum(axis=-1)
         block[..., rare] = 0
     return block
-
-
-def filled_means(block: Floats) -> Floats:
-    """Of the cells that are not empty, or 0."""
-    means: Floats = np.ones(len(block)) @ block / len(block)
-    if len(gappy := np.flatnonzero(np.isnan(means))):
-        own = block[:, gappy]
-        means[gappy] = np.nansum(own, axis=0) / np.maximum((own == own).sum(axis=0), 1)
-    return means
 
 
 def are_constant(block: Floats, means: Floats) -> Flags:

@@ -11,6 +11,7 @@ import numpy as np
 
 from whyzero.arrays import Floats
 from whyzero.tables.design import Design
+from whyzero.tables.terms import filled_means
 from whyzero.tables.timelines import Timeline
 
 LEAST_PAIRS = 20
@@ -74,8 +75,15 @@ class Differencing:
             groups=np.unique(design.groups[later], return_inverse=True)[1],
             pools=[pool._replace(codes=pool.codes[later]) for pool in design.pools],
             times=self.line.times[later],
+            far_targets=None,
             trend=self.line.column if self.keeps_trend else "",
         )
+
+
+def in_levels(matrix: Floats, target: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+    """Changes give only slopes. These are the fills and the intercepts that go with them."""
+    fills = filled_means(matrix)
+    return fills, target.mean() - fills @ slopes
 
 
 def in_order(design: Design, line: Timeline) -> tuple[Design, Timeline]:
@@ -90,6 +98,7 @@ def in_order(design: Design, line: Timeline) -> tuple[Design, Timeline]:
         groups=np.unique(design.groups[rows], return_inverse=True)[1],
         pools=[pool._replace(codes=pool.codes[rows]) for pool in design.pools],
         times=line.times[rows],
+        counters={name: values[rows] for name, values in design.counters.items()},
     )
     moved = replace(
         line, times=line.times[rows], later=places[line.later], earlier=places[line.earlier]
@@ -120,7 +129,10 @@ def estimate(design: Design, terms: Floats, line: Timeline) -> Differencing:
     shortfall = SHORTFALL + SHORTFALL_OF_A_TERM * min(terms.shape[1] - steady, MOST_WANDERING)
     if rho > 0.5 and len(line.later) * (1 - rho) < shortfall:
         walk = Differencing(line, 1.0, keeps_trend=has_time)
-        if np.nan_to_num(walk.of_design(design).matrix).any():
+        changes = np.nan_to_num(walk.of_design(design).matrix)
+        # At ρ = 1 a column that is steady within each series is lost, even one under keep.
+        forced = ([*column.terms.values()] for column in design.columns if column.is_forced)
+        if changes.any() and all(changes[:, places].any() for places in forced):
             return walk
     # In short series, the starts say more of the intercept than all the steps do.
     are_short = len(line.later) * (1 - rho) < len(line.starts) * (1 + rho)

@@ -17,7 +17,7 @@ def _encoding(name: str) -> str:
     try:
         "".encode(name)
         return codecs.lookup(name).name
-    except LookupError:
+    except (LookupError, ValueError):
         raise ValueError(f"unknown encoding {name!r}; try utf-8, cp1252 or gb18030") from None
 
 
@@ -28,6 +28,8 @@ def _delimiter(text: str) -> str:
     return character
 
 
+Encoding = Annotated[str, AfterValidator(_encoding)]
+Delimiter = Annotated[str, AfterValidator(_delimiter)]
 Names = Annotated[list[str], ListOfOne]
 Folds = Annotated[Whole, Field(ge=2, le=100)]
 Repeats = Annotated[Whole, Field(ge=1, le=100)]
@@ -35,8 +37,8 @@ Repeats = Annotated[Whole, Field(ge=1, le=100)]
 
 class ReadingSettings(Section):
     sheet: str | None = None
-    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
-    delimiter: Annotated[str, AfterValidator(_delimiter)] | None = None
+    encoding: Encoding | None = None
+    delimiter: Delimiter | None = None
     decimal: Literal[".", ","] | None = None
     dates: Literal["day-first", "month-first"] | None = None
 

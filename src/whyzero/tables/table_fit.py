@@ -5,6 +5,7 @@ import os
 import tempfile
 import warnings
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,11 +15,12 @@ from whyzero.errors import Refusal
 from whyzero.pipeline.files import as_given, write_text
 from whyzero.pipeline.settings import validated
 from whyzero.pipeline.table import NAMES
-from whyzero.tables.facts import read_results
 from whyzero.tables.model import Model
 from whyzero.tables.plan import RESULT_FILES
 from whyzero.tables.predicting import Predictions, predict
+from whyzero.tables.reading.frames import Frame, is_frame
 from whyzero.tables.settings import ReadingSettings
+from whyzero.tables.stored import FIT_FILES, read_results, undamaged
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,21 +30,24 @@ if TYPE_CHECKING:
 FRAME = "the DataFrame"  # in place of a file's name
 
 
-def path_or_frame(table: object) -> "tuple[str, DataFrame | None]":
+def path_or_frame(table: object) -> "tuple[str, Frame | None]":
     if isinstance(table, str | os.PathLike):
         return str(Path(table).expanduser()), None
-    from pandas import DataFrame
-
-    if not isinstance(table, DataFrame):
-        raise TypeError(f"give a pandas DataFrame or a file's path, not {type(table).__name__}")
+    if not is_frame(table):
+        raise TypeError(f"give a DataFrame or a file's path, not {type(table).__name__}")
     return FRAME, table
 
 
 class TableFit:
     """What `fit_table` and `load_fit` return. Printed, or in a notebook, it shows its verdicts."""
 
-    def __init__(self, files: Mapping[str, str], source: object = "model.json") -> None:
-        self._files, self.model = dict(files), Model.parse(files["model.json"], source)
+    def __init__(self, files: Mapping[str, str], folder: Path | None = None) -> None:
+        """`folder` is where the files were stored, unless they are fresh."""
+        self._files, self._folder = dict(files), folder
+        self.model = Model.parse(files["model.json"], (folder or Path()) / "model.json")
+
+    def _using(self, *names: str) -> AbstractContextManager[None]:
+        return undamaged(self._files, self._folder, *names) if self._folder else nullcontext()
 
     def _frame(self, name: str) -> "DataFrame":
         import pandas as pd
@@ -50,11 +55,12 @@ class TableFit:
         if name not in self._files:
             raise Refusal(f"the folder of this fit had no {name}")
         text = io.StringIO(self._files[name])
-        return pd.read_csv(
-            text,
-            converters=dict.fromkeys(NAMES, lambda cell: as_given(cell) or None),
-            float_precision="round_trip",
-        )
+        with self._using(name):
+            return pd.read_csv(
+                text,
+                converters=dict.fromkeys(NAMES, lambda cell: as_given(cell) or None),
+                float_precision="round_trip",
+            )
 
     @property
     def features(self) -> "DataFrame":
@@ -83,7 +89,7 @@ class TableFit:
         )
 
     def predict(
-        self, rows: "DataFrame | str | os.PathLike[str]", penalty: str = "l1", **reading: Any
+        self, rows: "Frame | str | os.PathLike[str]", penalty: str = "l1", **reading: Any
     ) -> Floats:
         """One prediction for each row. For a yes/no target, the positive class's probability.
 
@@ -120,18 +126,21 @@ class TableFit:
             built = Path(apart, "tables", "fit")
             for name, text in self._files.items():
                 write_text(built / name, text)
-            if self._is_whole:
-                draw_all(Path(apart), built.name)
-                beside = [
-                    final.parent.parent / name for name in ("report.html", "selection/rules.csv")
-                ]
-                self._page.write(Path(apart), built.name, all(map(Path.is_file, beside)))
+            beside = [final.parent.parent / name for name in ("report.html", "selection/rules.csv")]
+            with self._using(*RESULT_FILES):
+                if self._is_whole:
+                    draw_all(Path(apart), built.name)
+                    self._page.write(Path(apart), built.name, all(map(Path.is_file, beside)))
             paths = [*built.iterdir()]
-            in_the_way = [path.name for path in paths if (final / path.name).exists()]
+            in_the_way = [name for name in FIT_FILES if (final / name).exists()]
             if in_the_way and not _holds_a_fit(final):
                 raise Refusal(
                     f"{final} has a {in_the_way[0]} that is of no fit. Choose another folder."
                 )
+            # A fit that was loaded without its verdicts must not come to lie beside another's.
+            if in_the_way and read_results(final).get("model.json") != self._files["model.json"]:
+                for name in {*FIT_FILES} - {path.name for path in paths}:
+                    (final / name).unlink(missing_ok=True)
             for path in paths:
                 path.replace(final / path.name)
 
@@ -146,16 +155,21 @@ class TableFit:
         return TablePage(self._files)
 
     def __repr__(self) -> str:
-        return (
-            "\n".join(self._page.lines()) if self._is_whole else f"<A model of {self.model.target}>"
-        )
+        if not self._is_whole:
+            return f"<A model of {self.model.target}>"
+        with self._using(*RESULT_FILES):
+            return "\n".join(self._page.lines())
 
     def _repr_html_(self) -> str | None:
-        return self._page.for_a_notebook() if self._is_whole else None
+        with self._using(*RESULT_FILES):
+            return self._page.for_a_notebook() if self._is_whole else None
 
 
 def _holds_a_fit(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in ("features.csv", "alphas.csv", "summary.json"))
+    files = read_results(folder)
+    with suppress(Refusal):
+        return bool(Model.parse(files.get("model.json", ""), folder))
+    return files.keys() >= {"features.csv", "alphas.csv", "summary.json"}
 
 
 def load_fit(folder: "str | os.PathLike[str]") -> TableFit:
@@ -175,4 +189,4 @@ def load_fit(folder: "str | os.PathLike[str]") -> TableFit:
                 "`whyzero table FILE --target COLUMN` again, or the workflow if it made them."
             )
         raise Refusal(f"{place} is not the folder of a fit: it has no model.json.")
-    return TableFit(read_results(place), place / "model.json")
+    return TableFit(read_results(place), place)

@@ -10,7 +10,7 @@ from whyzero.tables.reading.columns import Category, Quantity, level_key
 from whyzero.tables.reading.grid import loose
 from whyzero.tables.reading.spelling import Spelling
 from whyzero.tables.request import OUTER_FOLDS, Request
-from whyzero.tables.terms import CONSTANT, quantity_column
+from whyzero.tables.terms import is_constant
 
 Classes = tuple[str, str]  # the negative one, and the positive one
 LEAST_ROWS_OF_A_CLASS = 8
@@ -62,8 +62,10 @@ def _labels(
         return [spelled[key] for key in keys], codes[content.codes]
     values, codes = np.unique(content.values, return_inverse=True)
     if loss == "logistic" and len(values) > 2:
+        examples = ", ".join(f"{value:.12g}" for value in values[:4]) + ", …" * (len(values) > 4)
         raise Refusal(
-            f"the target {name!r} has {len(values):,} values, and a logistic loss needs two"
+            f"the target {name!r} has {len(values):,} values ({examples}), "
+            "and a logistic loss needs two"
         )
     are_digits = content.kind == "number" and np.isin(values, np.arange(-1, 10)).all()
     if loss == "logistic" or (loss is None and len(values) == 2 and are_digits):
@@ -79,7 +81,7 @@ def read_target(
         if request.positive is not None:
             raise Refusal(f"positive names a class, but the target {name!r} is fitted as a number")
         assert isinstance(content, Quantity)
-        if quantity_column(name, content).excluded == CONSTANT:
+        if is_constant(content.values):
             raise Refusal(f"the target {name!r} is constant, so there is nothing to predict")
         return content, None, False
     labels, codes = found

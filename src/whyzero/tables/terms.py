@@ -10,16 +10,17 @@ import numpy as np
 from whyzero.arrays import Floats, Ints
 from whyzero.tables.reading.columns import Category, Quantity
 from whyzero.tables.reading.spelling import Spelling
-from whyzero.tables.request import check_size
+from whyzero.tables.request import EMPTY_LEVEL, FEW_LEVELS, RARE_LEVELS, check_size
 
 CONSTANT, CONSTANT_WHERE_FILLED = "constant", "constant wherever it is filled"
-EMPTY_LEVEL, RARE_LEVELS = "(empty)", "(rare levels)"
 # Of a column with more than FEW_LEVELS, only the commonest levels get a term of their own.
-FEW_LEVELS, MOST_LEVELS, LEAST_ROWS = 10, 100, 4
+MOST_LEVELS, LEAST_ROWS = 100, 4
 KEY_NAME = re.compile(
     r"id|index|row[ _.]?(names?|id|number)?|#|unnamed: \d+|\(column 1\)|.*[ _.]id", re.IGNORECASE
 )
 ROWS_AT_ONCE = 2000  # Writing a whole column at a time would miss the processor's cache.
+LEAST_EMPTY_CELLS = 2  # for a term of their own. What one row shows, no other can confirm.
+NUMBERS_THE_ROWS = "an identifier: it numbers the rows"
 WIDEST_GAPS = 3  # The mean step of a row counter from which rows were deleted.
 
 
@@ -37,6 +38,10 @@ class Column:
     spelling: Spelling | None = field(default=None, compare=False)
     wild_values: list[float] = field(default_factory=list, compare=False)
     level_terms: dict[str, str | None] = field(default_factory=dict, compare=False)
+
+    @property
+    def empty_term(self) -> str:
+        return f"{self.name}={EMPTY_LEVEL}"
 
 
 class Pool(NamedTuple):
@@ -62,19 +67,26 @@ def _counts_rows(name: str, values: Floats) -> bool:
     return bool(counts_up or KEY_NAME.fullmatch(name))
 
 
-def quantity_column(name: str, quantity: Quantity) -> Column:
+def is_constant(values: Floats) -> bool:
+    return bool(np.ptp(values) <= 4 * np.spacing(np.abs(values).max()))
+
+
+def quantity_column(name: str, quantity: Quantity, is_asked_for: bool) -> Column:
+    """One that an option asks for is never taken for an identifier."""
     values, kind = quantity.values, quantity.kind
     known = values[~np.isnan(values)]
     if len(known) == 0:
         return Column(name, "empty")
-    if np.ptp(known) <= 4 * np.spacing(np.abs(known).max()):
-        return Column(
-            name, CONSTANT if len(known) == len(values) else CONSTANT_WHERE_FILLED, kind=kind
-        )
-    if kind == "number" and _counts_rows(name, values):
-        return Column(name, "an identifier: it numbers the rows", kind=kind)
     empty_cells = len(values) - len(known)
-    return Column(name, "", empty_cells, {name: 0}, kind, spelling=quantity.spelling)
+    has_empty_term = min(empty_cells, len(known)) >= LEAST_EMPTY_CELLS
+    if is_constant(known) and not has_empty_term:
+        return Column(name, CONSTANT_WHERE_FILLED if empty_cells else CONSTANT, kind=kind)
+    if kind == "number" and not is_asked_for and _counts_rows(name, values):
+        return Column(name, NUMBERS_THE_ROWS, kind=kind)
+    column = Column(name, "", empty_cells, {name: 0}, kind, spelling=quantity.spelling)
+    if has_empty_term:
+        column.terms[column.empty_term] = 1
+    return column
 
 
 def _levels_with_a_term(text: Category) -> Ints:
@@ -86,7 +98,7 @@ def _levels_with_a_term(text: Category) -> Ints:
     return np.sort(commonest[counts[commonest] >= LEAST_ROWS])
 
 
-def category_column(name: str, text: Category, notes: list[str]) -> Column:
+def category_column(name: str, text: Category) -> Column:
     count, own = len(text.levels), _levels_with_a_term(text)
     column = Column(name, kind="category", levels=count)
     if count < 2:
@@ -106,9 +118,16 @@ def category_column(name: str, text: Category, notes: list[str]) -> Column:
         column.level_terms = {
             level: by_code.get(code, by_code.get(-1)) for code, level in enumerate(text.levels)
         }
-        if len({level.casefold() for level in text.levels}) < count:
-            notes.append(f"Some levels of {name} differ only in letter case. They are kept apart.")
     return column
+
+
+def filled_means(block: Floats) -> Floats:
+    """Of the cells that are not empty, or 0."""
+    means: Floats = np.ones(len(block)) @ block / len(block)
+    if len(gappy := np.flatnonzero(np.isnan(means))):
+        own = block[:, gappy]
+        means[gappy] = np.nansum(own, axis=0) / np.maximum((own == own).sum(axis=0), 1)
+    return means
 
 
 def term_matrix(
@@ -120,13 +139,16 @@ def term_matrix(
         sum(len(each.terms) for each in columns),
     )
     advice = f". {widest.name!r} counts {len(widest.terms):,} times, for its levels"
-    check_size(rows, count, advice if len(widest.terms) > 1 else "")
+    for_empty_cells = sum(len(each.terms) - 1 for each in columns if each.spelling)
+    check_size(rows, count - for_empty_cells, advice if len(widest.terms) > 2 else "")
     matrix, place, pools = np.empty((rows, count)), 0, []
     numbers: dict[int, Floats] = {}
     for column in sorted((each for each in columns if each.terms), key=lambda each: each.name):
         content, places = contents[column.name], np.arange(place, place + len(column.terms))
         if isinstance(content, Quantity):
             numbers[place] = content.values
+            if column.empty_term in column.terms:
+                numbers[place + 1] = np.isnan(content.values).astype(np.float64)
         else:
             levels = np.array([*column.terms.values()])
             codes = np.full(len(content.levels), len(levels) - 1 if levels[-1] < 0 else -1)

@@ -43,11 +43,25 @@ def share_evenly(weights: Floats, copies: Copies) -> Floats:
     return weights
 
 
+def _dependent_terms(hessian: Floats) -> Ints:
+    """Those that are part of some exact dependence. Among rare flags they are a few of many."""
+    from scipy.linalg import lapack  # Slow to import, and seldom needed.
+
+    # H is symmetric, and its transpose is laid out as LAPACK wants it.
+    factor, order, rank, _ = lapack.dpstrf(hessian.T, tol=TIE * hessian.diagonal().max(), lower=1)
+    if rank == len(order):
+        return np.empty(0, np.int64)
+    # Each term beyond the rank, as a mix of those within it.
+    mixes = lapack.dtrtrs(factor[:, :rank], factor[rank:].T, lower=1, trans=1, lda=len(order))[0]
+    is_mixed_in = np.abs(mixes[:rank]).max(axis=1) > COPY_TOLERANCE
+    return np.sort(np.r_[order[:rank][is_mixed_in], order[rank:]] - 1).astype(np.int64)
+
+
 def _shortest(hessian: Floats, sizes: Floats) -> Floats:
     """The u ≥ 0 of least length with Hu = H·sizes."""
     values, vectors = np.linalg.eigh(hessian)
     fixed = vectors.T[values > TIE * values[-1]]
-    if len(fixed) == len(sizes):
+    if len(fixed) == len(sizes) or not sizes.any():
         return sizes
     from scipy.optimize import nnls  # Slow to import, and seldom needed.
 
@@ -75,14 +89,20 @@ def _settle(
         np.abs(correlations) >= (alphas * (1 - TIE) - np.minimum(slack, NEAR * alphas))[:, None]
     ) & distinct
     counts = np.count_nonzero(weights, axis=1)
-    for row in np.flatnonzero((tied.sum(axis=1) > counts) & (counts > 0) & (alphas > 0)):
-        terms = np.flatnonzero(tied[row])
-        signs = np.sign(correlations[row, terms])
+    rows = np.flatnonzero((tied.sum(axis=1) > counts) & (counts > 0) & (alphas > 0))
+    ever_tied = np.flatnonzero(tied[rows].any(axis=0))
+    among_tied = loss.block(ever_tied)
+    for row in rows:
+        places = np.flatnonzero(tied[row, ever_tied])
         pooled = np.bincount(copies.leaders, weights[row] * copies.signs, loss.dimension)
-        if np.count_nonzero(pooled[terms]) == np.count_nonzero(pooled):
-            hessian = loss.rows(terms)[:, terms] * np.outer(signs, signs)
-            weights[row] = 0
-            weights[row, terms] = signs * _shortest(hessian, signs * pooled[terms])
+        if np.count_nonzero(pooled[ever_tied[places]]) < np.count_nonzero(pooled):
+            continue
+        places = places[_dependent_terms(among_tied.take(places, 0).take(places, 1))]
+        if len(terms := ever_tied[places]):
+            signs = np.sign(correlations[row, terms])
+            hessian = among_tied[np.ix_(places, places)] * np.outer(signs, signs)
+            pooled[terms] = signs * _shortest(hessian, signs * pooled[terms])
+            weights[row] = pooled
     return share_evenly(weights, copies)
 
 

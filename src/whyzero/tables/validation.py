@@ -9,15 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.solvers import L1, L2, ElasticNet
+from whyzero.solvers import L1, ElasticNet
 from whyzero.solvers.penalty import Blend
 from whyzero.tables.curves import GRID_POINTS, Curve, further_alphas, is_still_falling, joined
 from whyzero.tables.design import Design
-from whyzero.tables.evidence import area_under_curve
-from whyzero.tables.fitting import NEXT_TO_NO_PENALTY, Fit, Fitted, fit_on
+from whyzero.tables.fitting import NEXT_TO_NO_PENALTY, Fit, fit_on
 from whyzero.tables.moments import Sample
 from whyzero.tables.request import OUTER_FOLDS, Method
-from whyzero.tables.resampling import Split, count_groups, folds, halves, repeats_needed
+from whyzero.tables.resampling import (
+    Fold,
+    Split,
+    folds,
+    halves,
+    has_groups,
+    over_the_fold,
+    repeats_needed,
+)
 
 HALF_SAMPLES = 100
 L1_DEPTH = 1e-4  # the last alpha of the first grid, as a share of its first
@@ -53,37 +60,45 @@ def alpha_grid(fit: Fit, penalty: Blend) -> Floats:
     return np.asarray(largest * np.geomspace(1, L1_DEPTH, GRID_POINTS))
 
 
+def _standard_errors(errors: Floats) -> Floats:
+    """Of the mean over the folds, which lie along the first axis."""
+    with np.errstate(invalid="ignore"):
+        spreads = errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
+    return np.where(np.isinf(errors).any(axis=0), np.inf, spreads)
+
+
 def validate(
     sample: Sample,
-    repeats: Sequence[Sequence[Split]],
+    repeats: Sequence[Sequence[Fold]],
     grids: Mapping[Blend, Floats],
     workers: Workers,
 ) -> dict[Blend, Curve]:
-    """All grids have one length."""
+    """All grids have one length.
 
-    def fold_errors(split: Split) -> Floats:
-        """The last is the fold's scale: of a series, the error of the plain mean."""
+    Stretches of time may differ so much in size that this would swamp the standard error. So the
+    errors of a series are shares of each stretch's error with no features.
+    """
+
+    def split_errors(split: Split) -> Floats:
+        """The last is what the others are divided by."""
         training, testing = sample.split(*split)
         fit = fit_on(training)
         found = [fit.errors_at(penalty, alphas, testing) for penalty, alphas in grids.items()]
         is_series = sample.design.times is not None
         return np.concatenate([*found, fit.errors(fit.plain(), testing) if is_series else [1.0]])
 
-    all_errors = iter(
-        workers.each(fold_errors, (split for each in repeats for split in each), sample)
-    )
+    every_split = (split for repeat in repeats for fold in repeat for split in fold)
+    all_errors = iter(workers.each(split_errors, every_split, sample))
 
-    def errors_of(repeat: Sequence[Split]) -> Floats:
-        found = np.array([next(all_errors) for _ in repeat])
+    def errors_of(repeat: Sequence[Fold]) -> Floats:
+        found = np.array([over_the_fold([next(all_errors) for _ in f], f) for f in repeat])
         errors, plain = found[:, :-1], found[:, -1:]
-        # Stretches of time may differ so much in size that this would swamp the standard error.
-        if plain.all():
-            errors = errors * plain.mean() / plain
-        return errors.reshape(len(repeat), len(grids), -1)
+        errors = errors / (plain if plain.all() else plain.mean() or 1)
+        return np.asarray(errors.reshape(len(repeat), len(grids), -1))
 
     errors = [*map(errors_of, repeats)]
     means = np.mean([each.mean(axis=0) for each in errors], axis=0)
-    spreads = np.mean([each.std(axis=0, ddof=1) / np.sqrt(len(each)) for each in errors], axis=0)
+    spreads = np.mean([*map(_standard_errors, errors)], axis=0)
     return {
         penalty: Curve(alphas, means[i], spreads[i])
         for i, (penalty, alphas) in enumerate(grids.items())
@@ -136,37 +151,20 @@ class Validation:
             return self.method.alpha
         return curves[penalty].minimum if self.method.chooses_minimum else curves[penalty].chosen
 
-    def held_out(self, whole: Sample, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        """Of L1, L2, no penalty and the mean in each outer fold, with alpha chosen without it.
-
-        The errors, and for a yes/no target the areas under the ROC curve.
-        """
-        design, errors, areas = whole.design, [], []
-        # Separable classes have no optimum without a penalty.
-        weakest = NEXT_TO_NO_PENALTY if design.is_logistic else 0.0
-        for split in folds(design, whole.rows, OUTER_FOLDS, rng):
-            training, testing = whole.split(*split)
-            is_fixed = self.method.alpha is not None
-            if not is_fixed and count_groups(design, training.rows) < 2:
-                continue
-            fit = fit_on(training)
-            curves = {} if is_fixed else self.curves(fit, (self.sparse, L2), rng)
-            sparse = fit.at(self.sparse, np.array([self.alpha(curves, self.sparse)]))
-            ridge = fit.at(L2, np.array([self.alpha(curves, L2), weakest]))
-            found = Fitted(*map(np.concatenate, zip(sparse, ridge, fit.plain(), strict=True)))
-            errors.append(fit.errors(found, testing))
-            if design.is_logistic and np.ptp(labels := design.target[testing.rows]):
-                areas.append(
-                    [area_under_curve(each, labels) for each in fit.scores(found, testing.rows)]
-                )
-        return np.array(errors), np.array(areas)
-
     def half_sample_weights(self, whole: Sample, alpha: float, rng: np.random.Generator) -> Floats:
         """The L1 weights in each half of many random splits. A split's halves are neighbours."""
+        design = whole.design
+        # Alpha is in the target's units, and some groups may be far larger in those than others.
+        follows_the_target = has_groups(design) and not design.is_logistic
+        deviation = design.target.std() or 1.0
+
+        def of_half(half: Sample) -> Floats:
+            fit = fit_on(half)
+            share = fit.deviation / deviation if follows_the_target else 1.0
+            return fit.at_or_near(self.sparse, share * alpha).weights
 
         def of_both(split: Split) -> Floats:
-            fits = map(fit_on, whole.split(*split))
-            return np.vstack([fit.at(self.sparse, np.array([alpha])).weights for fit in fits])
+            return np.vstack([*map(of_half, whole.split(*split))])
 
         return np.vstack(
             self.workers.each(of_both, halves(whole.design, HALF_SAMPLES // 2, rng), whole)

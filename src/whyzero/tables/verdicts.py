@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 
-from whyzero.arrays import Flags, Floats
+from whyzero.arrays import Flags, Floats, Ints
 from whyzero.pipeline.files import Row
+from whyzero.solvers import Quadratic
+from whyzero.tables.bends import LEAST_SHARE
 from whyzero.tables.design import Design
-from whyzero.tables.evidence import chance_of_column, chance_of_labels
+from whyzero.tables.evidence import chance_of, chance_of_column, chance_of_labels
 from whyzero.tables.fitting import Fit, Fitted
 from whyzero.tables.serial import least_squares
 from whyzero.tables.terms import Column
@@ -44,7 +47,10 @@ def zero_frequency(halves: Floats, has_levels: bool) -> float:
 
 
 class Judge:
-    """`alpha` is the pull that a term needs to enter, and `whiten` makes rows independent."""
+    """`alpha` is the pull that a term needs to enter, and `whiten` makes rows independent.
+
+    The H of `correlations` has those of the terms, as they are reported.
+    """
 
     def __init__(
         self,
@@ -53,6 +59,7 @@ class Judge:
         halves: Floats,
         alpha: float,
         whiten: Callable[[Floats], Floats],
+        correlations: Quadratic,
     ) -> None:
         self.fit, self.halves, self.alpha, self.whiten = fit, halves, alpha, whiten
         [self.weights], self.design = fitted.weights, fit.design
@@ -60,12 +67,30 @@ class Judge:
         self.owners = {
             place: column.name for column in design.columns for place in column.terms.values()
         }
-        self.used = np.flatnonzero(self.weights)
-        self.with_used = fit.loss.rows(self.used)  # the correlations of each used term with all
+        self.empty_terms = {
+            column.name: column.terms[column.empty_term]
+            for column in design.columns
+            if column.kind != "category" and column.empty_term in column.terms
+        }
+        self.correlations, self.used = correlations, np.flatnonzero(self.weights)
+        self.with_used = self._correlations_of(self.used)
+
+    def _correlations_of(self, terms: Ints) -> Floats:
+        """With all terms. Being empty in the same rows is no correlation of the values."""
+        found, empty = self.correlations.rows(terms), [*self.empty_terms.values()]
+        found[:, empty] = found[np.isin(terms, empty)] = 0
+        return found
+
+    def _empty_alike(self, column: Column) -> str:
+        """A column that is empty in just the same rows, or nothing."""
+        leaders = self.fit.copies.leaders
+        own = leaders[self.empty_terms[column.name]]
+        alike = (name for name, place in self.empty_terms.items() if leaders[place] == own)
+        return min((name for name in alike if name != column.name), default="")
 
     def _closest(self, column: Column, apart: list[int]) -> tuple[str, float]:
         """The column most strongly correlated with this one, the terms `apart` aside."""
-        correlations = self.fit.loss.rows(np.array([*column.terms.values()]))
+        correlations = self._correlations_of(np.array([*column.terms.values()]))
         correlations[:, apart] = 0
         own, other = np.unravel_index(np.abs(correlations).round(9).argmax(), correlations.shape)
         strongest = float(correlations[own, other])
@@ -89,6 +114,26 @@ class Judge:
         if abs(pull[term]) <= self.alpha or not (taken > 0).any():
             return None
         return self.owners[int(self.used[taken.argmax()])], float(correlations[taken.argmax()])
+
+    @cached_property
+    def _shares_left(self) -> Floats:
+        """How much each term would explain of what least squares on the used ones leaves."""
+        loss, variance = self.fit.loss, self.fit.deviation**2
+        with_used, pull = loss.rows(self.used), loss.pull[0]
+        inverse = np.linalg.pinv(with_used[:, self.used], 1e-10, hermitian=True)
+        slopes = inverse @ pull[self.used]
+        left = variance - slopes @ pull[self.used]
+        room = loss.roots[0] ** 2 - np.einsum("ij,ij->j", with_used, inverse @ with_used)
+        is_open = (room > 1e-6) & (left > 1e-9 * variance)
+        return np.asarray((pull - slopes @ with_used) ** 2 / np.where(is_open, room * left, np.inf))
+
+    def _would_add_much(self, column: Column) -> bool:
+        """Validation can choose a penalty that keeps even a strong effect out."""
+        share = min(self._shares_left[[*column.terms.values()]].max(), 1.0)
+        spare_rows = len(self.scores) - len(self.used)
+        # Among thousands of terms, some would pass a test that each took alone.
+        level = MOST_CHANCE / len(self.weights)
+        return bool(share >= LEAST_SHARE and chance_of(share, 1, spare_rows) < level)
 
     def _could_be_chance(self, column: Column, with_copies: list[int]) -> bool:
         """At a small alpha, or among many levels, L1 uses even an unrelated column steadily."""
@@ -123,11 +168,16 @@ class Judge:
             judged, cause = "kept", "forced"
         elif judged == "kept" and self._could_be_chance(column, places):
             judged, cause = "unstable", "chance"
+        elif judged == "kept" and column.name in self.empty_terms:
+            if not self.weights[column.terms[column.name]]:
+                cause, row["partner"] = "empty", self._empty_alike(column)
         elif judged == "dropped":
             cover = self._cover(column)
-            cause = "covered" if cover else "weak"
+            cause = "covered" if cover else "penalty" if self._would_add_much(column) else "weak"
             if cover:
                 row["partner"], row["correlation"] = cover
+        elif not self.weights[places].any() and self._would_add_much(column):
+            cause = "penalty"
         if not row and (judged == "unstable" or shares_a_term):
             row["partner"], row["correlation"] = self._closest(column, places)
         effect = np.abs(self.weights[[*column.terms.values()]]).max()

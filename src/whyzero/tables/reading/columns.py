@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
@@ -22,10 +23,8 @@ from whyzero.tables.reading.numbers import (
     read_numbers,
 )
 from whyzero.tables.reading.spelling import Kind, Spelling
-from whyzero.tables.request import Request
+from whyzero.tables.request import FEW_LEVELS, LARGEST, SMALLEST, Request
 
-# Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
-SMALLEST, LARGEST = 1e-50, 1e50
 MOST_PROBLEMS = 30
 STRAY = (
     "is not a {} like the rest of its column. "
@@ -50,17 +49,25 @@ class Category:
     codes: Ints
 
 
+Contents = dict[str, Quantity | Category]
+
+
 class _Problem(Exception):
     """Its arguments are a cell's place in the column, and what is wrong with it."""
 
 
-def level_key(level: str) -> str | float:
+def level_key(level: str) -> str | float | datetime:
     """What stays of a level when a program saves it again: 007 is 7, True is 1, NA is nothing."""
     if (word := loose(level)) in (*EMPTY, "none"):
         return ""
     with suppress(ValueError):
-        return float({"true": "1", "false": "0"}.get(word, word))
-    return word
+        number = float({"true": "1", "false": "0"}.get(word, word))
+        # In single precision, 0.1 is 0.10000000149011612.
+        is_single = abs(number) < 1e7 and float(np.float32(number)) == number
+        return float(str(np.float32(number))) if is_single else number
+    with suppress(ValueError):
+        return datetime.fromisoformat(level)
+    return word.removesuffix(" 00:00:00")  # of a whole number of days
 
 
 def read_category(cells: pa.ChunkedArray) -> Category:
@@ -172,6 +179,14 @@ class _Reader:
             "List the column under categories, or set decimal to ','",
         )
 
+    def _is_rare_label(self, name: str, strays: Flags) -> bool:
+        """A word beside so few numbers, as "rotary" among cylinders, that levels lose nothing."""
+        if name not in self.text or loose(name) == loose(self.request.target):
+            return False
+        text = self.text[name]
+        are_words = all(text.levels[code].isalpha() for code in np.unique(text.codes[strays]))
+        return are_words and len(text.levels) <= min(FEW_LEVELS, len(text.codes) / 10)
+
     def _numbers(self, name: str) -> Quantity | Category:
         readings, known = self.readings[name], self.known.get(name)
         if name in self.lists and self._holds_lists(name):
@@ -179,6 +194,13 @@ class _Reader:
         decimal = self._decimal(name, readings)
         if (strays := readings.strays(decimal)).any():
             if not known and name in self.text and _are_labels(self.text[name], strays):
+                return self.text[name]
+            if not known and self._is_rare_label(name, strays):
+                place = int(strays.argmax())
+                self.grid.notes.append(
+                    f"{name} is read as a category, because row {self.grid.row_numbers[place]} "
+                    f"holds {self.grid.columns[name][place].as_py()!r:.40}."
+                )
                 return self.text[name]
             raise _Problem(
                 int(strays.argmax()),

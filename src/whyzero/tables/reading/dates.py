@@ -1,7 +1,6 @@
 """Dates as days since 1970, and durations as hours. dateutil reads all but the ISO form."""
 
 import re
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
@@ -48,6 +47,7 @@ _OTHER_FORMS: dict[str, Callable[[re.Match[str]], str]] = {
         date.fromisocalendar(int(m[1]), 1, 1) + timedelta(weeks=int(m[2]) - 1)
     ),
     rf"({MONTH})[- ']+(\d\d)": lambda m: f"1 {m[1]} {m[2]}",  # a spreadsheet's month and year
+    r"(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d": lambda m: m[1],  # a week, as pandas writes it
     r"(\d{4})年(\d\d?)月(?:(\d\d?)日)?(.*)": lambda m: f"{m[1]}-{m[2]}-{m[3] or 1}{m[4]}",
 }
 OTHER_FORMS = [(re.compile(form, re.IGNORECASE), to) for form, to in _OTHER_FORMS.items()]
@@ -87,12 +87,19 @@ def could_swap(cell: str) -> bool:
     )
 
 
+def _zone(name: str | None, offset: int | None) -> int:
+    """A zone that has only a name, such as CST, could be several, and is taken as UTC."""
+    return offset or 0
+
+
 def _moment(cell: str, order: Order | None) -> datetime | None:
     if not looks_like_a_date(cell) or orders_shown([cell.replace(".", "/", 2)]) - {order}:
         return None
-    with warnings.catch_warnings(action="ignore"), suppress(ValueError, OverflowError):
+    with suppress(ValueError, OverflowError):
         day_first = bool(YEAR_LAST.fullmatch(cell)) and order == "day-first"
-        moment: datetime = parser.parse(_as_iso(cell), default=EPOCH, dayfirst=day_first)
+        moment: datetime = parser.parse(
+            _as_iso(cell), default=EPOCH, dayfirst=day_first, tzinfos=_zone
+        )
         return moment.replace(tzinfo=moment.tzinfo or UTC)
     return None
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,7 @@ import chardet
 import clevercsv
 
 from whyzero.errors import Refusal
+from whyzero.process import SharedSetting
 from whyzero.tables.reading.grid import (
     HEADER_SEARCH,
     Grid,
@@ -23,10 +25,17 @@ from whyzero.tables.reading.grid import (
 from whyzero.tables.reading.regular import read_regular
 from whyzero.tables.request import MOST_BYTES, Request
 
-ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949"),
-]
+UNICODE = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+)
+CODE_PAGES = ("cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949")
 BY_BYTES = ("utf-8", "ascii", "cp", "gb", "big5")  # in which a line ends with the byte 10
 DELIMITERS = [",", ";", "\t", "|"]
 DIALECT_SAMPLE = 300_000  # characters
@@ -36,15 +45,28 @@ class _StrayQuote(Refusal):
     pass
 
 
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    usual = csv.field_size_limit(MOST_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
+
+
+LONG_CELLS = SharedSetting(_long_cells)
+
+
 def _encoding(path: Path, letters: str) -> str:
-    """Among those that can spell these letters."""
+    """Of the code pages, only those compete in which the file has the most of these letters."""
     # Only the lines with accents or other scripts are evidence; rows of digits swamp a detector.
     with path.open("rb", buffering=1 << 20) as file:
         telling = file.read(4096)
         if b"\0" not in telling:  # With NULs it is UTF-16 or UTF-32, which has no lines of bytes.
             file.seek(0)
             telling = b"".join(islice((line for line in file if not line.isascii()), HEADER_SEARCH))
-    able = [each for each in ENCODINGS if letters.encode(each, "ignore").decode(each) == letters]
+    known = {page: len({*telling.decode(page, "ignore")} & {*letters}) for page in CODE_PAGES}
+    able = [*UNICODE, *(page for page in CODE_PAGES if known[page] == max(known.values()))]
     guess = chardet.detect(telling, include_encodings=able, compat_names=False)["encoding"]
     if guess is None:
         raise Refusal("it is not text. Excel and Parquet files need their usual suffix")
@@ -69,9 +91,15 @@ def _delimiter(sample: list[str], target: str, usual: str | None) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else (likely or DELIMITERS)[0]
 
 
-def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
+def _swallows_rows(cell: str, delimiter: str, width: int, usual_width: int) -> bool:
     """Between two lone quotation marks, whole rows pass for one cell."""
     middle, gaps = [line for line in cell.split("\n")[1:-1] if line], max(width - 1, 1)
+    if (
+        middle
+        and width == usual_width
+        and min(line.count(delimiter) for line in middle) > 2 * width
+    ):
+        return False  # Lines so much wider than the table are no rows of it.
     return (
         "\n" in cell
         and cell.count(delimiter) >= gaps * (len(middle) + 1)
@@ -82,12 +110,15 @@ def _swallows_rows(cell: str, delimiter: str, width: int) -> bool:
 
 def _quoted_rows(file: TextIO, delimiter: str) -> Iterator[list[str]]:
     rows, line = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True), 0
+    usual_width = 0
     try:
         for row in rows:
             spans_lines = rows.line_num > line + 1
-            if spans_lines and any(_swallows_rows(cell, delimiter, len(row)) for cell in row):
+            if spans_lines and any(
+                _swallows_rows(cell, delimiter, len(row), usual_width) for cell in row
+            ):
                 raise csv.Error(f"it would make one cell of the lines up to {rows.line_num}")
-            line = rows.line_num
+            line, usual_width = rows.line_num, len(row)
             yield row
     except csv.Error as error:
         raise _StrayQuote(
@@ -111,7 +142,6 @@ def _read(path: Path, encoding: str, request: Request) -> Grid:
         may_name_rows = delimiter != "," or all(
             line.startswith('"') for line in sample if line.strip()
         )
-        csv.field_size_limit(MOST_BYTES)
         try:
             file.seek(0)
             top = [*islice(_quoted_rows(file, delimiter), HEADER_SEARCH)]
@@ -140,7 +170,8 @@ def read_delimited(path: Path, request: Request) -> Grid:
         encoding = str(request.usual_encoding)
     doubt = f"The file was read as {encoding}; if a name looks wrong, set the encoding"
     try:
-        grid = _read(path, encoding, request)
+        with LONG_CELLS:
+            grid = _read(path, encoding, request)
     except UnicodeError as error:
         raise Refusal(f"its encoding is not {encoding} ({error}); set the right one") from None
     except Refusal as refusal:

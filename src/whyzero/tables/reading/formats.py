@@ -4,7 +4,6 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
@@ -12,14 +11,12 @@ from python_calamine import CalamineError
 
 from whyzero.errors import Refusal
 from whyzero.tables.reading.delimited import read_delimited
+from whyzero.tables.reading.frames import Frame, from_frame
 from whyzero.tables.reading.grid import Grid
-from whyzero.tables.reading.typed import from_frame, read_parquet
+from whyzero.tables.reading.typed import read_parquet
 from whyzero.tables.reading.workbooks import read_workbook
 from whyzero.tables.request import Request
 from whyzero.tables.source import check_file
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -33,7 +30,9 @@ def _read_file(request: Request) -> Grid:
         if suffix in WORKBOOKS:
             return read_workbook(path, request)
         return (
-            read_parquet(path) if suffix in (".parquet", ".pq") else read_delimited(path, request)
+            read_parquet(path, request)
+            if suffix in (".parquet", ".pq")
+            else read_delimited(path, request)
         )
     except (
         CalamineError,
@@ -51,11 +50,11 @@ def _read_file(request: Request) -> Grid:
 
 
 @contextmanager
-def grid_of(request: Request, frame: "DataFrame | None") -> Iterator[Grid]:
+def grid_of(request: Request, frame: Frame | None) -> Iterator[Grid]:
     """The request's file, or else the frame. Any refusal of it starts with its name."""
     if frame is None:
         check_file(request.path)
     try:
-        yield _read_file(request) if frame is None else from_frame(frame)
+        yield _read_file(request) if frame is None else from_frame(frame, request)
     except Refusal as refusal:
         raise Refusal(f"{Path(request.path).name}: {refusal}.") from None

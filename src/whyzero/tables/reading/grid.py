@@ -53,8 +53,12 @@ class Grid:
 
 def tidy_cells(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """With no space round them, and one spelling of each accent."""
-    is_ascii = pc.all(pc.string_is_ascii(cells)).as_py()
-    return pc.utf8_trim_whitespace(cells if is_ascii else pc.utf8_normalize(cells, "NFC"))
+    if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        # Up to at least version 25, Arrow's own NFC takes accents apart.
+        distinct = cells.unique()
+        composed = [unicodedata.normalize("NFC", cell) for cell in distinct.to_pylist()]
+        cells = pa.array(composed, pa.string()).take(pc.index_in(cells, distinct))
+    return pc.utf8_trim_whitespace(cells)
 
 
 def tidy(name: str) -> str:

@@ -1,8 +1,9 @@
-"""Read Parquet. What a column is stored as is what it is."""
+"""Read Arrow's columns, from Parquet or from a frame. What a column is stored as is what it is."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,13 +11,26 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from whyzero.errors import Refusal
-from whyzero.tables.reading.grid import Grid, StoredKind, column_names, tidy_cells
-from whyzero.tables.request import check_size
+from whyzero.tables.reading.grid import Grid, StoredKind, column_names, loose, tidy_cells
+from whyzero.tables.request import Request, check_size
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import PeriodIndex
 
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+# The names of periods in files that pandas wrote before 2.2.
+OLD_PERIODS = {"A": "Y", "H": "h", "T": "min", "S": "s", "L": "ms", "U": "us", "N": "ns"}
+
+
+class Stored(NamedTuple):
+    """One column, with what pandas says of it."""
+
+    name: str
+    cells: pa.ChunkedArray
+    is_category: bool = False
+    period: str = ""  # such as Q-MAR. The cells then count those since 1970.
+    is_index: bool = False
+    is_unnamed: bool = False  # of an index
 
 
 def _seconds(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -26,98 +40,103 @@ def _seconds(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.multiply(ticks.cast(pa.float64(), safe=False), SECONDS[column.type.unit])
 
 
-def _typed(column: pa.ChunkedArray, is_category: bool) -> tuple[pa.ChunkedArray, StoredKind | None]:
-    kind, types = column.type, pa.types
-    if types.is_dictionary(kind):
-        kind, is_category = kind.value_type, True
-    if types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind):
-        return pa.chunked_array([[""] * len(column)], pa.string()), "nested"
-    if not is_category:
+def _periods(counts: pa.ChunkedArray, period: str) -> "PeriodIndex":
+    import pandas as pd  # Slow to import, and seldom needed.
+
+    name = re.sub(r"(?<![A-Za-z-])[A-Z]\b", lambda old: OLD_PERIODS.get(old[0], old[0]), period)
+    ordinals = counts.cast(pa.int64()).fill_null(np.iinfo(np.int64).min)  # which is pandas' NaT
+    try:
+        return pd.PeriodIndex(
+            pd.arrays.PeriodArray(ordinals.to_numpy(), dtype=pd.PeriodDtype(name))
+        )
+    except (TypeError, ValueError):
+        raise Refusal(f"it has periods of an unknown kind, {period!r:.40}") from None
+
+
+def _starts(periods: "PeriodIndex") -> pa.ChunkedArray:
+    ticks = np.asarray(periods.asfreq("us", how="S").astype(np.int64))
+    return pa.chunked_array([pa.array(ticks, pa.timestamp("us"), mask=periods.isna())])
+
+
+def _as_in_a_csv_file(cells: pa.ChunkedArray, period: str) -> pa.ChunkedArray:
+    """So that a level has one name, wherever its rows come from."""
+    if period or pa.types.is_temporal(cells.type):
+        cells = cells.cast(pa.int64()) if period else cells
+        distinct = cells.unique().drop_null()
+        values = _periods(distinct, period) if period else distinct.to_pandas()
+        return pa.array([*values.astype(str)], pa.string()).take(pc.index_in(cells, distinct))
+    text = cells.cast(pa.string())
+    return pc.utf8_capitalize(text) if pa.types.is_boolean(cells.type) else text
+
+
+def _decoded(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    kind = column.type.value_type
+    kind = pa.large_string() if pa.types.is_string_view(kind) else kind  # Arrow cannot take those.
+    parts = [part.dictionary.cast(kind).take(part.indices) for part in column.chunks]
+    return pa.chunked_array(parts, kind)
+
+
+def _typed(column: Stored, wants_levels: bool) -> tuple[pa.ChunkedArray, StoredKind | None]:
+    cells, types = column.cells, pa.types
+    is_category = column.is_category or types.is_dictionary(cells.type)
+    cells = _decoded(cells) if types.is_dictionary(cells.type) else cells
+    as_text = is_category or wants_levels
+    if column.period and not as_text:
+        cells = _starts(_periods(cells, column.period))
+    kind = cells.type
+    is_extension = isinstance(kind, pa.BaseExtensionType) and not column.period
+    if types.is_nested(kind) or types.is_interval(kind) or is_extension or "binary" in str(kind):
+        return pa.chunked_array([[""] * len(cells)], pa.string()), "nested"
+    if not as_text:
         if types.is_date(kind) or types.is_timestamp(kind):
-            return pc.divide(_seconds(column), 86_400.0), "date"
+            return pc.divide(_seconds(cells), 86_400.0), "date"
         if types.is_duration(kind) or types.is_time(kind):
-            return pc.divide(_seconds(column), 3600.0), "duration"
+            return pc.divide(_seconds(cells), 3600.0), "duration"
         if types.is_floating(kind) or types.is_decimal(kind):
-            return column.cast(pa.float64(), safe=False), None
+            return cells.cast(pa.float64(), safe=False), None
     # Whole numbers too, since a long key does not fit a float.
-    text = column.cast(kind).cast(pa.string())
-    text = pc.utf8_capitalize(text) if types.is_boolean(kind) else text
+    text = _as_in_a_csv_file(cells, column.period)
     return tidy_cells(text.fill_null("")), "category" if is_category else None
 
 
-def _first_days(periods: pa.ChunkedArray, unit: str) -> pa.ChunkedArray:
-    """pandas stores a period as its count since 1970."""
-    counts = periods.cast(pa.int64()).to_numpy()
-    step = {"Q": "3M"}.get(unit, unit)
-    return pa.chunked_array([counts.astype(f"datetime64[{step}]").astype("datetime64[D]")])
-
-
-def from_arrow(table: pa.Table) -> Grid:
-    by_pandas = table.schema.pandas_metadata or {}
-    categories = {
-        each["field_name"]
-        for each in by_pandas.get("columns", ())
-        if each["pandas_type"] == "categorical"
-    }
-    periods = {
-        each["field_name"]: match[1]
-        for each in by_pandas.get("columns", ())
-        if (match := re.match(r"period\[([DWMQY])", each["numpy_type"]))
-    }
-    grid = Grid({}, np.arange(1, len(table) + 1))
-    for given, name, column in zip(
-        table.column_names, column_names(table.column_names), table.columns, strict=True
-    ):
-        is_index = given in by_pandas.get("index_columns", ())
-        if unit := periods.get(given):
-            column = _first_days(column, unit)
-        cells, kind = _typed(column, given in categories)
-        if is_index and given.startswith("__index_level_") and kind != "date":
+def from_columns(columns: Iterable[Stored], rows: int, request: Request) -> Grid:
+    grid, every = Grid({}, np.arange(1, rows + 1)), [*columns]
+    categories = {*map(loose, request.categories)} - {*map(loose, request.numbered_levels)}
+    for name, column in zip(column_names([each.name for each in every]), every, strict=True):
+        cells, kind = _typed(column, loose(name) in categories)
+        if column.is_unnamed and kind != "date":
             continue  # pandas' own row labels
-        name = "(index)" if given == "__index_level_0__" else name
+        name = "(index)" if name == "__index_level_0__" else name
         grid.columns[name] = cells
-        if getattr(column.type, "tz", None):
+        if getattr(column.cells.type, "tz", None):
             grid.zoned.add(name)
         if kind:
             grid.stored_kinds[name] = kind
-        if is_index:
+        if column.is_index:
             grid.index.add(name)
     return grid
 
 
-def _as_arrow(column: Any) -> pa.Array:
-    """Cells of mixed types, as a spreadsheet leaves them, are read as they would be from text."""
-    try:
-        return pa.array(column, from_pandas=True)
-    except (pa.ArrowException, OverflowError):
-        return pa.array(column.astype(object).map(str, na_action="ignore"), from_pandas=True)
+def from_arrow(table: pa.Table, request: Request) -> Grid:
+    by_pandas = table.schema.pandas_metadata or {}
+    described = {each["field_name"]: each for each in by_pandas.get("columns", ())}
+
+    def stored(name: str, cells: pa.ChunkedArray) -> Stored:
+        about, is_index = described.get(name, {}), name in by_pandas.get("index_columns", ())
+        period = re.fullmatch(r"period\[(.+)\]", about.get("numpy_type", ""))
+        return Stored(
+            name,
+            cells,
+            is_category=about.get("pandas_type") == "categorical",
+            period=period[1] if period else "",
+            is_index=is_index,
+            is_unnamed=is_index and name.startswith("__index_level_"),
+        )
+
+    return from_columns(map(stored, table.column_names, table.columns), len(table), request)
 
 
-def from_frame(frame: "DataFrame") -> Grid:
-    import pandas as pd  # Only for a caller who has it loaded already.
-
-    check_size(len(frame), frame.shape[1] - 1)
-    names = column_names([str(name) for name in frame.columns])
-    table = frame.set_axis(names, axis=1)
-    table.index = table.index.set_names(
-        [None if name is None or str(name) in names else str(name) for name in table.index.names]
-    )
-    for name, kind in table.dtypes.items():
-        if isinstance(kind, pd.SparseDtype):
-            table[name] = table[name].to_numpy()
-        elif isinstance(kind, pd.CategoricalDtype) and isinstance(
-            kind.categories, pd.IntervalIndex
-        ):
-            table[name] = table[name].cat.rename_categories(str)
-        elif kind == np.dtype(object):
-            table[name] = _as_arrow(table[name]).to_pandas().set_axis(table.index)
-    try:
-        return from_arrow(pa.Table.from_pandas(table, nthreads=1))
-    except pa.ArrowException as error:
-        raise Refusal(f"a column cannot be read ({' '.join(map(str, error.args))})") from None
-
-
-def read_parquet(path: Path) -> Grid:
-    file = pq.ParquetFile(path, page_checksum_verification=True)
-    check_size(file.metadata.num_rows, len(file.schema_arrow) - 1)
-    return from_arrow(file.read())
+def read_parquet(path: Path, request: Request) -> Grid:
+    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        check_size(file.metadata.num_rows, len(file.schema_arrow) - 1)
+        return from_arrow(file.read(), request)

@@ -1,7 +1,7 @@
 """Set up .venv with the pinned versions, then build the report or run the tests.
 
 python3 run.py report [Snakemake options]
-python3 run.py test [pytest options]
+python3 run.py test [quick] [pytest options]
 python3 run.py setup [extras, such as cluster or lint]
 """
 
@@ -66,6 +66,8 @@ def main(task: str = "", *options: str) -> None:
         become("whyzero.cli", "run", *options)
     elif task == "test":
         set_up("test")
+        if options[:1] == ("quick",):
+            options = ("-m", "not (workflow or browser or cluster)", *options[1:])
         become("pytest", "-n", "3", "--dist", "worksteal", *options)
     elif task == "setup":
         set_up(*options)

@@ -11,6 +11,15 @@ from workflow_runs import QUICK, Workflow
 threadpool_limits(1)
 
 
+def pytest_collection_modifyitems(items):
+    """A test is slow by its folder or its fixtures. Any other that runs Snakemake is marked."""
+    for item in items:
+        if item.path.parent.name == "workflow" or "quick" in item.fixturenames:
+            item.add_marker(pytest.mark.workflow)
+        if item.path.parent.name == "browser" or "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+
+
 @pytest.fixture(scope="session")
 def need():
     """Skip where a program is missing, except in CI, which must run everything."""

@@ -3,8 +3,8 @@ import re
 import shlex
 
 import pytest
+from configs import load
 from reference import ROOT
-from test_settings import load
 from workflow_runs import command
 
 from whyzero.pipeline.values import Section
@@ -40,6 +40,7 @@ def test_the_config_examples():
     assert len([load(block) for block in blocks("yaml") if not block.startswith("#")]) > 1
 
 
+@pytest.mark.workflow
 def test_the_commands_plan_their_jobs(tmp_path):
     (tmp_path / "mine.yaml").write_text(blocks("yaml")[0])
     for name in ("config", "workflow"):

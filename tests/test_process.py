@@ -91,6 +91,7 @@ def test_the_library_and_the_table_commands_need_nothing_of_linux(tmp_path):
     assert "体重" in command([sys.executable, "-c", program], tmp_path, env=env)
 
 
+@pytest.mark.workflow
 def test_the_workflow_needs_nothing_that_macos_lacks(tmp_path):
     env = lacking(tmp_path, NOT_ON_MACOS)
     Workflow(tmp_path).words(TINY | {"studies": ["plane", "tables"]})

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 
+import pytest
 from reference import ROOT
 from workflow_runs import Workflow, command
 
@@ -57,6 +58,7 @@ def test_the_table_command_starts_no_snakemake(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["results"]
 
 
+@pytest.mark.workflow
 def test_the_example_study_of_the_manual(tmp_path):
     """Its code blocks are whole files, each headed by its path."""
     workflow = Workflow.editable(tmp_path)

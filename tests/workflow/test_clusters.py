@@ -17,6 +17,8 @@ SLURM = ["--profile", PROFILES / "slurm", "--slurm-status-command", "squeue", "-
 GENERIC = ["--profile", PROFILES / "generic"]
 both_profiles = pytest.mark.parametrize("profile", [SLURM, GENERIC], ids=["slurm", "generic"])
 
+pytestmark = pytest.mark.cluster
+
 
 @pytest.fixture
 def on_slurm(need):
@@ -28,7 +30,9 @@ def on_slurm(need):
 
     def run(workflow, words, ok=True):
         limited = ["timeout", "-k", "10", "800", *words]
-        return command(["bash", ROOT / "tests/with_slurm.sh", *limited], workflow.folder, ok)
+        return command(
+            ["bash", ROOT / "tests/support/with_slurm.sh", *limited], workflow.folder, ok
+        )
 
     return run
 

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from pages import words_of
 from PIL import Image
-from test_findings import words_of
 from workflow_runs import Workflow
 
 from whyzero.solvers import ElasticNet, Lp
@@ -38,6 +38,7 @@ def test_closed_forms():
     assert [elastic_area(0, 2), elastic_area(1, 2)] == pytest.approx([4 * math.pi, 8])
 
 
+@pytest.mark.workflow
 def test_odd_scenarios_are_told_as_they_are(tmp_path):
     scenarios = [
         {"name": "on-axis", "a": 1, "b": 1, "centre": {"w": 0, "h": {"laplace": [0, 3]}}},

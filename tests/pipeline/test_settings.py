@@ -1,16 +1,10 @@
 import re
 
 import pytest
-import yaml
-from reference import ROOT
+from configs import load
 from workflow_runs import RATES, TINY, Workflow
 
 from whyzero.errors import Refusal
-from whyzero.pipeline.settings import load_settings, read_defaults
-
-
-def load(text):
-    return load_settings(read_defaults(ROOT), yaml.safe_load(text))
 
 
 def scenario(text):
@@ -72,6 +66,7 @@ def test_numbers_may_arrive_as_text():
     assert (plane.trials, plane.threshold, plane.scenarios[0].b.second) == (10**6, 0.001, 10)
 
 
+@pytest.mark.workflow
 @pytest.mark.parametrize(
     ("config", "message"),
     [
@@ -91,6 +86,7 @@ def test_the_workflow_refuses_before_any_job(tmp_path, config, message):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.workflow
 def test_only_the_studies_asked_for_count_towards_the_job_limit(tmp_path):
     config = TINY | {
         "shard_mb": 1,
@@ -99,6 +95,7 @@ def test_only_the_studies_asked_for_count_towards_the_job_limit(tmp_path):
     assert Workflow(tmp_path).jobs(config, "--dry-run")["solve"] == 2
 
 
+@pytest.mark.workflow
 def test_settings_on_the_command_line(tmp_path):
     Workflow(tmp_path).run(TINY, RATES, "--config", "plane={trials: 1000}")
     assert set(re.findall(r"exact,(\d+),", (tmp_path / RATES).read_text())) == {"1000"}

@@ -15,8 +15,8 @@ import pytest
 from filelock import FileLock
 from fontTools.ttLib import TTFont
 from jinja2 import nodes
+from pages import PHONE, check_whole
 from reference import ROOT
-from test_report import PHONE, check_whole
 from workflow_runs import QUICK, Workflow
 
 from whyzero.pipeline.drawings import drawing
@@ -248,6 +248,7 @@ def test_the_shipped_font_has_every_character_of_every_branch():
     assert set(HAN.findall(text)) <= set(map(chr, TTFont(CHINESE_FILE).getBestCmap()))
 
 
+@pytest.mark.workflow
 def test_adding_chinese_solves_nothing_and_dropping_it_removes_its_files(both, quick, tmp_path):
     jobs = json.loads((both.parent / "jobs.json").read_text())
     assert jobs.keys() == {"draw", "draw_for_pages", "translate", "report", "all"}

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 from reference import DATA, ROOT, breach, standardised
-from test_solve import awkward_regression
+from regressions import awkward_regression
 
 from whyzero import Quadratic, l1_path, solve
 from whyzero.solvers import l2_path

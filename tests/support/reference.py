@@ -5,7 +5,7 @@ from pathlib import Path
 import cvxpy as cp
 import numpy as np
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 ORDER = {"l1": 1, "l2": 2}
 

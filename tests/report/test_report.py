@@ -1,10 +1,10 @@
 import re
 import shutil
 import zipfile
-from urllib.parse import unquote
 
 import numpy as np
 import pytest
+from pages import PHONE, check_whole
 from PIL import Image
 from playwright.sync_api import expect
 from workflow_runs import QUICK, TINY, Workflow, changed
@@ -14,31 +14,6 @@ from whyzero.plotting.numbers import number, per_cent
 from whyzero.plotting.style import PHONE_WIDTH, STYLE
 from whyzero.report.images import within_limit
 from whyzero.report.markup import MARKDOWN, as_text
-
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
-
-
-def check_whole(page, path):
-    """No broken link, picture or formula, and nothing left over from a template."""
-    for address in page.eval_on_selector_all(
-        "a", "links => links.map(a => a.getAttribute('href'))"
-    ):
-        assert (
-            page.locator(f"[id='{address[1:]}']").count() == 1
-            if address[0] == "#"
-            else (path.parent / unquote(address.partition("#")[0])).is_file()
-        ), address
-    assert page.eval_on_selector_all(
-        "img", "all => all.every(img => img.naturalWidth > 0 && img.alt.length > 30)"
-    )
-    page.evaluate("document.querySelectorAll('main > details, .claim').forEach(d => d.open = true)")
-    captions = page.locator("figcaption > b").all_inner_texts()
-    assert [re.findall(r"\d+", each) for each in captions] == [
-        [f"{n + 1}"] for n in range(len(captions))
-    ]
-    assert not re.search(r"\b0\b", " ".join(page.locator("a.number").all_inner_texts()))
-    assert not re.search(r"\$|\\[a-z]|\*\*|\{[{%]|\bnan\b|&#|\|--", page.inner_text("main"))
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_the_answer_is_on_the_first_screen(visit, report):
@@ -130,6 +105,7 @@ def test_the_handouts_answers_are_right(visit, report):
     assert page.locator("#exercises ~ ol").first.locator("li").count() == 5
 
 
+@pytest.mark.workflow
 def test_other_settings_show_no_published_figure(visit, tmp_path):
     scenario = {
         "name": "equal-importance",
@@ -144,6 +120,7 @@ def test_other_settings_show_no_published_figure(visit, tmp_path):
     assert "nothing to compare" in page.inner_text("main")
 
 
+@pytest.mark.workflow
 @pytest.mark.parametrize(
     "study", ["claims", "dimensions", "recovery", "selection", "networks", "tables"]
 )

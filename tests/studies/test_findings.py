@@ -1,6 +1,5 @@
 """Theory against simulation, and the report's sentences against its tables, on odd scenarios."""
 
-import html
 import re
 from dataclasses import replace
 from types import SimpleNamespace
@@ -8,8 +7,9 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from configs import load
+from pages import words_of
 from scipy.stats import binom
-from test_settings import load
 from workflow_runs import Workflow
 
 from whyzero.pipeline.table import Table, read_table
@@ -150,18 +150,7 @@ ODD = {
 }
 
 
-def words_of(report):
-    """The text of a page, and that of each caption."""
-
-    def plain(markup):
-        return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
-
-    page = report.read_text().split("<main>")[1]
-    return plain(page), [
-        *map(plain, re.findall(r"<figcaption>(.*?)</figcaption>", page, re.DOTALL))
-    ]
-
-
+@pytest.mark.workflow
 def test_the_report_says_what_its_tables_hold_for_odd_scenarios(tmp_path):
     config = {
         "studies": ["plane", "dimensions"],
@@ -202,6 +191,7 @@ def test_the_report_says_what_its_tables_hold_for_odd_scenarios(tmp_path):
     assert load((tmp_path / "results/settings.yaml").read_text()) == load(str(config))
 
 
+@pytest.mark.workflow
 def test_a_tiny_run_concludes_nothing(tmp_path):
     sweep = {"budgets": [], "grid_points": [], "alphas": []}
     family = {"name": "weak-feature", "sizes": [2], "trials": 1}

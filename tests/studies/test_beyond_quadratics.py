@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from test_findings import words_of
-from test_settings import load
+from configs import load
+from pages import words_of
 from workflow_runs import Workflow
 
 import whyzero
@@ -129,6 +129,7 @@ def test_the_quadratic_model_of_a_logistic_loss(quick):
     assert found.to_numpy() == pytest.approx(np.array(expected), abs=0.22)
 
 
+@pytest.mark.workflow
 def test_odd_settings_get_their_own_conclusions(tmp_path):
     designs = [
         {"name": "007", "dimension": 20, "rows": 400, "non_zeros": 18, "noise": 0, "trials": 3},

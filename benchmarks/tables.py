@@ -15,10 +15,6 @@ import pyarrow.csv
 from timing import MISSED, ROOT, print_table, race, ratio, usage
 
 import whyzero
-from whyzero.solvers import L1
-from whyzero.tables.design import Design
-from whyzero.tables.fitting import fit_on
-from whyzero.tables.moments import Sample
 
 DIABETES = ROOT / "resources/diabetes.csv"
 # The least ratio for the squared loss. For the logistic one it is 1.
@@ -50,14 +46,12 @@ def beside_glmnet(X, y, loss):
     """On glmnet's own grid of alphas. Both also fit all rows."""
     pulls = (y - y.mean()) @ X / X.std(axis=0) / len(y)
     alphas = np.abs(pulls).max() * np.geomspace(1, 0.01 if len(y) < X.shape[1] else 1e-4, 100)
-    design = Design.of_arrays(X, y, loss == "logistic")
+    rows = np.arange(len(y))
+    folds = [(rows[rows % 5 != fold], rows[rows % 5 == fold]) for fold in range(5)]
+    kind = whyzero.LinearClassifier if loss == "logistic" else whyzero.LinearRegressor
 
     def ours():
-        curve = whyzero.cross_validate(
-            X, y, "l1", loss=loss, folds=np.arange(len(y)) % 5, alphas=alphas
-        )
-        fit_on(Sample.whole(design)).at(L1, np.array([curve.chosen]))
-        return curve.errors.min()
+        return kind(alphas=alphas, cv=folds).fit(X, y).cv_errors_.min()
 
     rounds, turns = (1, 1) if X.size > 5e6 else (2, 3) if X.size > 1e4 else (10, 3)
     times = []

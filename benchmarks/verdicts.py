@@ -9,9 +9,11 @@ from simulated_tables import KINDS
 from timing import MISSED, print_table
 
 from whyzero.errors import Refusal
-from whyzero.tables.choosing import Choice
-from whyzero.tables.design import read_design
-from whyzero.tables.request import Method, Request
+from whyzero.models.validation import Tuning
+from whyzero.tables.analysis import Analysis
+from whyzero.tables.encoding.building import read_design
+from whyzero.tables.request import Request
+from whyzero.tables.summarising import feature_rows
 
 SIMULATED, YES_OR_NO, PUBLIC = 200, 50, 100
 COPY = "shuffled copy"
@@ -21,8 +23,9 @@ def verdicts_of(table, target="y"):
     """With the defaults of `whyzero table`."""
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(Path(folder, "table.csv"), index=False)
-        design = read_design(Request(f"{folder}/table.csv", target), 5)
-    return {row["feature"]: row for row in Choice(design, Method(5, 5), 1, with_l2=False).features}
+        design = read_design(Request(path=f"{folder}/table.csv", target=target), 5)
+    analysis = Analysis(design, Tuning(5, 5), 1, with_l2=False)
+    return {row.feature: row.verdict for row in feature_rows(analysis)}
 
 
 def times_kept(kind, effect, tables, seed=0, as_yes_or_no=False):
@@ -33,7 +36,7 @@ def times_kept(kind, effect, tables, seed=0, as_yes_or_no=False):
         found = verdicts_of(
             table.assign(y=table.y > table.y.quantile(0.7)) if as_yes_or_no else table
         )
-        kept += any(found[name]["verdict"] == "kept" for name in counted)
+        kept += any(found[name] == "kept" for name in counted)
     return kept
 
 
@@ -81,7 +84,7 @@ def public():
     for _, (name, table, shuffled, target) in zip(range(PUBLIC), public_tables(), strict=False):
         try:
             verdicts_of(table, target)
-            if verdicts_of(shuffled, target)[COPY]["verdict"] == "kept":
+            if verdicts_of(shuffled, target)[COPY] == "kept":
                 kept.append(name)
         except Refusal as refusal:
             refusals.append(f"{name}: {refusal}")

@@ -4,14 +4,16 @@ import pickle
 
 from whyzero.pipeline.files import write_text
 from whyzero.pipeline.job import Job
-from whyzero.tables.analysis import result_files
-from whyzero.tables.choosing import Choice
+from whyzero.tables.analysis import Analysis, tuning_of
 from whyzero.tables.plan import TableJob
+from whyzero.tables.stored import as_files
+from whyzero.tables.summarising import result_of
 
 
 def main(job: Job, table: TableJob) -> None:
     with job.inputs[0].open("rb") as file:
         design = pickle.load(file)
-    files = result_files(Choice(design, table.method, table.seed))
+    tuning = tuning_of(table.options, table.folds, table.repeats)
+    files = as_files(result_of(Analysis(design, tuning, table.seed)))
     for path in job.outputs:
         write_text(path, files[path.name])

@@ -5,8 +5,9 @@ import pickle
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import whole_file, write_text
 from whyzero.pipeline.job import Job
-from whyzero.tables.choosing import check_solvable
-from whyzero.tables.design import Design, read_design
+from whyzero.tables.analysis import check_solvable
+from whyzero.tables.encoding.building import read_design
+from whyzero.tables.encoding.design import Design
 from whyzero.tables.request import Request
 
 

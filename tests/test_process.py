@@ -102,7 +102,7 @@ def test_the_workflow_needs_nothing_that_macos_lacks(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 def test_damaged_compiled_code_is_compiled_again(tmp_path, suffix):
-    program = "import whyzero; print(whyzero.Quadratic([[2.0, 1], [1, 2]], [1, 1]).pull)"
+    program = "import whyzero; print(whyzero.Quadratic([[2.0, 1], [1, 2]], [1, 1]).neg_gradient)"
 
     def run():
         env = environment(NUMBA_CACHE_DIR=str(tmp_path))

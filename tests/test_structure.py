@@ -17,6 +17,8 @@ LAYERS = [
     {"claims"},
     {"studies"},
     {"tables"},
+    {"inference"},
+    {"models"},
     {"report", "plotting"},
     {"scenarios"},
     {"pipeline"},
@@ -44,6 +46,10 @@ def test_imports_point_one_way():
         for name in imported_by(source.read_text()):
             top, *inner = name.split(".")
             assert top != "snakemake", source
+            assert (
+                not (own[0] == "studies" and name.startswith("whyzero.tables."))
+                or inner[1] == "settings"
+            )
             if top == "whyzero" and inner and inner[0] in rank:
                 assert rank[inner[0]] >= rank[own[0]], (source, name)
                 if own[0] == inner[0] == "studies" and inner[1] != own[1]:

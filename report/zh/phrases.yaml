@@ -258,46 +258,13 @@ constant wherever it is filled: 非空的单元格取值恒定
 empty: 整列为空
 ignored on request: 按要求忽略
 it names the groups: 用于分组
+it names the folds: 用于指定验证的折
 each cell is a list, a record or raw bytes: 每个单元格都是列表、记录或原始字节
 "an identifier: it is the file's index": 标识列：它是文件的索引
 "an identifier: it numbers the rows": 标识列：它是各行的编号
 "an identifier: its text differs in every row": 标识列：每一行的文本都不同
-"too many levels: none has {} rows": 水平太多：没有一个达到 {} 行
+"too many levels: none has enough rows for a term": 水平太多：没有一个的行数足以单独成为一项
 its changes do not vary. To compare whole series, ignore the time: 它的变化量是恒定的。要比较整条序列，请忽略时间列
-
-# A target that is a formula of other columns
-"{} = {}.": "{} = {}。"
-"{} = {}, but for rounding.": "{} = {}（不计舍入误差）。"
-"{} = {}, except in row {}.": "{} = {}，第 {} 行除外。"
-"{} = {}, except in row {} and {} more.": "{} = {}，第 {} 行及另外 {} 行除外。"
-"{} = {}, but for rounding, except in row {}.": "{} = {}（不计舍入误差），第 {} 行除外。"
-"{} = {}, but for rounding, except in row {} and {} more.": "{} = {}（不计舍入误差），第 {} 行及另外 {} 行除外。"
-
-# Notes on a file
-The sheet is {}.: 读取的工作表是 {}。
-The header is row {}; the rows above it are skipped.: 表头在第 {} 行，它上面的行已跳过。
-The file was read as {}; if a name looks wrong, set the encoding.: 文件按 {} 编码读取；如果名称出现乱码，请设置 encoding。
-"Rows with no target, which are left out: {}.": 有 {} 行缺少目标值，已略去。
-"These rows hold totals or averages, and are left out: {}.": 以下各行是合计或平均值，已略去：{}。
-In {}, {} is read as hours and minutes.: 在 {} 列中，{} 按小时和分钟读取。
-"Cells of {} that are no date are taken as empty: {}, such as {} in row {}.": "{0} 列有 {1} 个单元格不是日期，已视为空，例如第 {3} 行的 {2}。"
-"Cells of {} that are no duration are taken as empty: {}, such as {} in row {}.": "{0} 列有 {1} 个单元格不是时长，已视为空，例如第 {3} 行的 {2}。"
-Some levels of {} differ only in letter case. They are kept apart.: "{} 列的有些水平只有大小写之别，仍按不同的水平处理。"
-"Row {}, column {}: {} lies far outside the rest of its column. It is taken as empty.": 第 {} 行，{} 列：{} 远远偏离该列的其他值，已视为空。
-"Row {}, column {}: {} lies far outside the rest of its column. The row is left out.": 第 {} 行，{} 列：{} 远远偏离该列的其他值，该行已略去。
-"Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. It is taken as empty.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），已视为空。
-"Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. The row is left out.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），该行已略去。
-"Row {}, column {}: {} lies far outside the rest of its column. The other columns bear it out, so it is fitted as it is.": 第 {} 行，{} 列：{} 远远偏离该列的其他值，但得到了其他列的印证，所以按原值拟合。
-"Row {}, column {}: {} lies far outside the rest of its column, here and in {} more. The other columns bear it out, so it is fitted as it is.": 第 {} 行，{} 列：{} 远远偏离该列的其他值（另有 {} 行也是如此），但得到了其他列的印证，所以按原值拟合。
-"Far cells in all: {}. Taken as empty: {}. Rows left out for their target: {}.": 远离其他值的单元格共有 {} 个，其中 {} 个已视为空；因目标值而略去的有 {} 行。
-? "The target is read as a yes or no, with {} as a code for no answer. Rows with such a code, which are left out: {} (rows {}). To fit the target as a number, set loss to squared."
-: 目标变量按“是/否”读取，{} 视为“未作答”的代码。带有这种代码的 {} 行已略去（第 {} 行）。要把目标变量当作数值来拟合，请把 loss 设为 squared。
-"{} is read as a category, because row {} holds {}.": "{0} 列按类别读取，因为第 {1} 行的值是 {2}。"
-In {}, {} is read as {}. The fitted rows had no unit.: 在 {} 列中，{} 读作 {}。用于拟合的行没有单位。
-? The columns under keep separate the two classes, wholly or in some level. A faint penalty keeps those
-  coefficients finite, so their size means little.
-: keep 所列的列能把两类完全分开，或者在某个水平上完全分开。为了使系数保持有限，加了一个极弱的正则项，所以这些系数的大小没有多少意义。
-To fit every cell as it is, set outliers to keep.: 要按原值拟合所有单元格，请把 outliers 设为 keep。
 
 # What each check of a claim did
 the volume of the centres that land inside a facet, for d = 2 to 5: d = 2 至 5 时，落到一个面内部的极值点的体积

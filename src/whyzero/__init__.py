@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from whyzero.models.cross_validation import cross_validate
+    from whyzero.models.curves import Curve
+    from whyzero.models.estimators import LinearClassifier, LinearRegressor
     from whyzero.solvers import (
         ElasticNet,
         L1Path,
@@ -16,14 +19,14 @@ if TYPE_CHECKING:
         solve,
     )
     from whyzero.tables.api import fit_table
-    from whyzero.tables.arrays import cross_validate
-    from whyzero.tables.curves import Curve
     from whyzero.tables.table_fit import TableFit, load_fit
 
 __all__ = [
     "Curve",
     "ElasticNet",
     "L1Path",
+    "LinearClassifier",
+    "LinearRegressor",
     "Logistic",
     "Lp",
     "Quadratic",
@@ -36,12 +39,14 @@ __all__ = [
     "load_fit",
     "solve",
 ]
-_OF_TABLES = {
-    "Curve": "curves",
-    "TableFit": "table_fit",
-    "cross_validate": "arrays",
-    "fit_table": "api",
-    "load_fit": "table_fit",
+_MODULES = {
+    "Curve": "models.curves",
+    "LinearClassifier": "models.estimators",
+    "LinearRegressor": "models.estimators",
+    "TableFit": "tables.table_fit",
+    "cross_validate": "models.cross_validation",
+    "fit_table": "tables.api",
+    "load_fit": "tables.table_fit",
 }
 
 
@@ -49,8 +54,7 @@ def __getattr__(name: str) -> object:
     # Loaded on first use, so that a job pays only for the modules that it needs.
     if name not in __all__:
         raise AttributeError(f"module 'whyzero' has no attribute {name!r}")
-    module = f"tables.{_OF_TABLES[name]}" if name in _OF_TABLES else "solvers"
-    return getattr(import_module(f"whyzero.{module}"), name)
+    return getattr(import_module(f"whyzero.{_MODULES.get(name, 'solvers')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -8,37 +8,15 @@ import shutil
 import sys
 from importlib import metadata
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from whyzero.errors import EXPLAINED, cause_of, printable
 from whyzero.pipeline.functions import WORKFLOW, known_studies
 from whyzero.pipeline.runner import tune_for_a_short_life
-from whyzero.process import usable_cores
 
-COLUMN_LISTS = {
-    "ignore": "columns to leave out",
-    "categories": "columns to read as text, such as postcodes",
-    "keep": "columns that are never penalised, and so never dropped",
-}
-FITTING_OPTIONS = {
-    "alpha": "fix the strength of both penalties, instead of validating",
-    "choose": "'minimum' for the alpha of the lowest error (default: one-standard-error)",
-    "l1-ratio": "under 1, an elastic net takes L1's place (default: 1)",
-    "loss": "'squared' or 'logistic' (default: logistic for a yes/no target)",
-    "positive": "the class of a yes/no target whose probability is predicted",
-    "group": "a column whose equal values mark rows that belong together",
-    "time": "the column that orders the rows, or 'rows' for the file's own order (default: a date)",
-    "outliers": "'keep' to fit cells that lie far outside their column (default: set-aside)",
-    "folds": "of the cross-validation",
-    "repeats": "of the cross-validation",
-    "seed": "of the folds and half-samples",
-}
-READING_OPTIONS = {
-    "dates": "'day-first' or 'month-first', for dates such as 01/02/2024 that could be either",
-    "sheet": "the sheet of a workbook",
-    "encoding": "such as utf-8, cp1252 or gb18030 (default: guessed)",
-    "delimiter": "one character, or 'tab' (default: guessed)",
-    "decimal": "'.' or ',', for numbers such as 1,234 that could be either",
-}
+if TYPE_CHECKING:
+    from whyzero.tables.options import ReadingOptions
+
 RUN_HELP = f"""Build results/report.html in the current folder. Every option goes to Snakemake.
 
 examples:
@@ -55,11 +33,12 @@ defaults: {WORKFLOW / "config" / "config.yaml"}
 `snakemake --help` lists all options."""
 
 
-def _on_a_table(given: argparse.Namespace) -> None:
+def _on_a_table(arguments: list[str]) -> None:
     # Before NumPy is imported, which would start threads that are never used.
     os.environ.update(
         dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     )
+    given = _parser().parse_args(arguments)
     from whyzero.tables import command
 
     options = {key: value for key, value in vars(given).items() if value is not None}
@@ -67,13 +46,21 @@ def _on_a_table(given: argparse.Namespace) -> None:
         print(printable(line))
 
 
-def _cores(text: str) -> int:
-    if text != "all" and not (text.isdecimal() and int(text) > 0):
-        raise argparse.ArgumentTypeError(f"should be 'all' or a whole number over 0, not {text!r}")
-    return usable_cores() if text == "all" else int(text)
+def _add_options(parser: argparse.ArgumentParser, declared: "type[ReadingOptions]") -> None:
+    from whyzero.tables.options import COLUMNS, ONE_COLUMN
+
+    for name, field in sorted(declared.model_fields.items(), key=lambda pair: pair[0] != "target"):
+        shape: dict[str, Any] = {"help": field.description, "required": name == "target"}
+        if COLUMNS in field.metadata:
+            shape |= {"action": "extend", "nargs": "+", "metavar": "COLUMN"}
+        elif ONE_COLUMN in field.metadata:
+            shape |= {"metavar": "COLUMN"}
+        parser.add_argument(f"--{name.replace('_', '-')}", **shape)
 
 
 def _parser() -> argparse.ArgumentParser:
+    from whyzero.tables.options import CallOptions, ReadingOptions  # `run` does without them.
+
     parser = argparse.ArgumentParser(
         prog="whyzero",
         description="Why, and how often, L1 sets coefficients to zero where L2 does not.",
@@ -92,12 +79,7 @@ def _parser() -> argparse.ArgumentParser:
         "table", help=about, description=f"{about.capitalize().replace('l1', 'L1')}."
     )
     one.add_argument("file", type=Path, help="a CSV, TSV, Excel or Parquet file")
-    one.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
-    for option, meaning in COLUMN_LISTS.items():
-        one.add_argument(f"--{option}", action="extend", nargs="+", metavar="COLUMN", help=meaning)
-    for option, meaning in FITTING_OPTIONS.items():
-        one.add_argument(f"--{option}", help=meaning)
-    one.add_argument("--cores", type=_cores, default="all", help="(default: all)")
+    _add_options(one, CallOptions)
 
     about = "predict new rows with the model of a table"
     new = commands.add_parser("predict", help=about, description=f"{about.capitalize()}.")
@@ -108,9 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     new.add_argument("--overwrite", action="store_true", help="replace an output that exists")
     new.add_argument("--penalty", choices=["l1", "l2"], default="l1", help="(default: l1)")
-    for option, meaning in READING_OPTIONS.items():
-        one.add_argument(f"--{option}", help=meaning)
-        new.add_argument(f"--{option}", help=meaning)
+    _add_options(new, ReadingOptions)
     return parser
 
 
@@ -134,7 +114,7 @@ def main() -> None:
 
         sys.exit(run(WORKFLOW, arguments[1:], command))
     try:
-        _on_a_table(_parser().parse_args(arguments))
+        _on_a_table(arguments)
     except EXPLAINED as error:
         sys.exit(f"whyzero: {cause_of(error)}")
     except KeyboardInterrupt:

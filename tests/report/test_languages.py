@@ -1,6 +1,5 @@
 """The Chinese edition says what the English one does, and needs no font of the reader's."""
 
-import ast
 import base64
 import html
 import io
@@ -8,7 +7,7 @@ import json
 import re
 import shutil
 from collections import Counter
-from itertools import product, zip_longest
+from itertools import zip_longest
 
 import jinja2
 import pytest
@@ -20,11 +19,10 @@ from reference import ROOT
 from workflow_runs import QUICK, Workflow
 
 from whyzero.pipeline.drawings import drawing
-from whyzero.pipeline.phrases import Phrases
 from whyzero.plotting.fonts import CHINESE, CHINESE_FILE
 from whyzero.plotting.saving import drawn, encoded
-from whyzero.tables.analysis import ANCHORED
 from whyzero.tables.plan import table_figures
+from whyzero.tables.predicting import EVENTS
 
 SOURCES = ROOT / "report"
 ENGLISH_ONLY = ("table.md", "notebook.md", "terminal.txt", "provenance/")
@@ -217,29 +215,15 @@ def test_a_template_that_lacks_something_is_caught(name, removed):
     assert template_differences(english, re.sub(removed, "", chinese, count=1))
 
 
-def test_every_note_on_a_table_has_its_chinese():
-    phrases, notes = Phrases(SOURCES, "zh"), [ANCHORED]
-    # What the code puts in a note's gaps, where that is words and not a name or a number.
-    words = {
-        "doubt": ["The file was read as 1; if a name looks wrong, set the encoding"],
-        "kind": ["date", "duration"],
-        "also": ["", ", here and in 1 more"],
-        "fate": ["It is taken as empty.", "The row is left out."],
-    }
+def test_every_note_on_a_table_is_worded_in_both_languages():
+    called = set()
     for source in (ROOT / "src/whyzero/tables").rglob("*.py"):
-        for node in ast.walk(ast.parse(source.read_text())) if source.stem != "predicting" else ():
-            if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("notes.append"):
-                pieces = [
-                    [each.value]
-                    if isinstance(each, ast.Constant)
-                    else words.get(ast.unparse(each.value), ["1"])
-                    for each in getattr(node.args[0], "values", node.args)
-                ]
-                notes += map("".join, product(*pieces))
-    assert len(notes) > 10
-    for note in notes:
-        assert english_words(phrases(note)) <= {"encoding", "outliers", "keep"}, note
-        assert NUMBER.findall(phrases(note)) == NUMBER.findall(note)
+        called |= {*re.findall(r'\bnote\(\s*"(\w+)"', source.read_text())}
+    called |= {*EVENTS.values()}
+    assert len(called) > 20
+    for text in sources_of("notes.md"):
+        assert {*re.findall(r"% macro (\w+)", text)} == called | {"counts"}
+    assert english_words(re.sub(r"\{[{%].*?[%}]\}|<#.*?#>|`\w+`", " ", text)) == set()
 
 
 def test_the_shipped_font_has_every_character_of_every_branch():

@@ -10,7 +10,8 @@ from scipy.special import expit
 import whyzero
 from whyzero import ElasticNet, Logistic, Quadratic, solve
 from whyzero.solvers import as_penalty, grid_path
-from whyzero.solvers.grids.problems import Labels, Squares
+from whyzero.solvers.factors import Factors
+from whyzero.solvers.grids.problems import OfMoments, OfRows
 
 PENALTIES = ["l1", "l2", ElasticNet(0.5)]
 KINDS = ["plain", "separable", "wide", "duplicates", "large margins", "scales", "yes/no", "rare"]
@@ -120,7 +121,7 @@ def grid_tables(rng):
 @pytest.mark.parametrize("penalty", [*map(as_penalty, PENALTIES)], ids=str)
 def test_a_grid_gives_what_each_alpha_gives_alone(penalty, monkeypatch):
     slow = []
-    for problem in (Labels, Squares):
+    for problem in (OfRows, OfMoments):
 
         def counted(self, penalty, alpha, start, surely=problem.surely):
             slow.append(alpha)
@@ -133,7 +134,7 @@ def test_a_grid_gives_what_each_alpha_gives_alone(penalty, monkeypatch):
         Z = standardised(X)
         with_ones = np.column_stack([np.ones(len(y)), Z])
         is_free = np.arange(with_ones.shape[1]) == 0
-        labels = Logistic.of_columns(Logistic(with_ones, y).columns, is_free)
+        labels = Logistic(Z, y).with_columns(with_ones.T.copy(), Factors(*[1.0 * ~is_free] * 2))
         for alpha, w in zip(alphas, grid_path(labels, penalty, alphas).weights, strict=True):
             assert breach(with_ones, y, w, ratio, alpha * ~is_free) < 2e-9
         squares = Quadratic.from_regression(Z, y - y.mean())

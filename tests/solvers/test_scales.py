@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from whyzero import Quadratic, SolverError, l1_path, solve
-from whyzero.solvers import L1, L2, long_numbers
+from whyzero.solvers import L1, L2, arbitrary_precision
 from whyzero.solvers.work import Work
 
 both_penalties = pytest.mark.parametrize("penalty", ["l1", "l2"])
@@ -102,8 +102,8 @@ UNLIKE = Quadratic([[1e-12, 0], [0, 1e12]], [5, 1.9])
 
 
 @both_penalties
-def test_the_plain_case_needs_no_long_numbers(penalty, monkeypatch):
-    monkeypatch.setattr(long_numbers, "MOST_WORK", 0)
+def test_the_plain_case_needs_no_arbitrary_precision(penalty, monkeypatch):
+    monkeypatch.setattr(arbitrary_precision, "MAX_WORK", 0)
     found = solve(UNLIKE, penalty, budget=2)
     small = {"l1": 0.1, "l2": np.sqrt(4 - 1.9**2)}[penalty]
     assert found.weights == pytest.approx([small, 1.9], rel=1e-12)
@@ -123,7 +123,7 @@ def test_a_breach_on_the_small_scale_is_seen(penalty, cross):
 def test_what_doubles_cannot_settle_is_right_or_raises(monkeypatch):
     loss = Quadratic([[1e-12, 0.5], [0.5, 1e12]], [5, 1.9])
     assert solve(loss, "l1", budget=2).weights == pytest.approx([0.1, 1.9])
-    monkeypatch.setattr(long_numbers, "MOST_WORK", 0)
+    monkeypatch.setattr(arbitrary_precision, "MAX_WORK", 0)
     with pytest.raises(SolverError):
         solve(loss, "l1", budget=2)
 

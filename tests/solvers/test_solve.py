@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 
 import whyzero
 from whyzero import Quadratic, solve
-from whyzero.solvers import L1, as_penalty, long_numbers
+from whyzero.solvers import L1, arbitrary_precision, as_penalty
 from whyzero.solvers.l1.homotopy import by_homotopy
 from whyzero.studies.plane.grid import grid_zeros
 
@@ -167,7 +167,7 @@ def test_a_wrong_answer_is_refined_or_refused(monkeypatch):
     assert solve(losses, "l1", alpha=1).weights[1] == pytest.approx([22 / 9, 31 / 90], rel=1e-14)
     monkeypatch.setattr(type(L1), "methods", lambda *_: [sloppy])
     assert solve(losses, "l1", alpha=1).weights[1].tolist() == pytest.approx([22 / 9, 31 / 90])
-    monkeypatch.setattr(long_numbers, "MOST_WORK", 0)
+    monkeypatch.setattr(arbitrary_precision, "MAX_WORK", 0)
     with pytest.raises(whyzero.SolverError, match="loss 1 of 3"):
         solve(losses, "l1", alpha=1)
 

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from designs import analyse, features, of_arrays
 from reference import DATA, ROOT, standardised
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Lasso, Ridge
@@ -10,22 +11,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import whyzero
+from whyzero.models.problem import Problem
+from whyzero.models.resampling import splits
+from whyzero.models.sample import Sample
+from whyzero.models.validation import Tuning, curves_at
 from whyzero.solvers import L1, L2
-from whyzero.tables.analysis import summary
-from whyzero.tables.choosing import Choice
+from whyzero.tables.analysis import Analysis
 from whyzero.tables.coefficients import Coefficients
-from whyzero.tables.design import Design, read_design
 from whyzero.tables.held_out import HeldOut
-from whyzero.tables.moments import Sample
-from whyzero.tables.request import Method, Request
-from whyzero.tables.resampling import splits
-from whyzero.tables.validation import Workers, validate
 
 DIABETES = pd.read_csv(ROOT / "resources" / "diabetes.csv")
-
-
-def analyse(path, target="y", alpha=None, seed=1):
-    return Choice(read_design(Request(str(path), target), 5), Method(5, 5, alpha), seed)
 
 
 def of_frame(table, folder, **options):
@@ -33,11 +28,8 @@ def of_frame(table, folder, **options):
     return analyse(folder / "table.csv", **options)
 
 
-of_arrays = Design.of_arrays
-
-
 def verdicts(analysis):
-    return {row["feature"]: row["verdict"] for row in analysis.features}
+    return {name: row.verdict for name, row in features(analysis).items()}
 
 
 def coefficients(analysis):
@@ -109,8 +101,8 @@ def test_validation_agrees_with_scikit_learn(shape):
         )
         return np.mean((fitted.predict(X[testing]) - y[testing]) ** 2)
 
-    for penalty, curve in validate(
-        Sample.whole(of_arrays(X, y)), repeats, {L1: alphas, L2: alphas}, Workers()
+    for penalty, curve in curves_at(
+        Sample.whole(Problem(X, y)), repeats, {L1: alphas, L2: alphas}
     ).items():
         errors = np.array(
             [
@@ -134,23 +126,23 @@ def test_noise_is_rarely_kept():
     rng, kept = np.random.default_rng(0), 0
     for seed in range(100):
         rows, size = rng.integers(20, 150), rng.integers(2, 25)
-        analysis = Choice(
+        analysis = Analysis(
             of_arrays(rng.normal(size=(rows, size)), rng.normal(size=rows)),
-            Method(5, 5, None),
+            Tuning(5, 5),
             seed,
             with_l2=False,
         )
         kept += "kept" in verdicts(analysis).values()
-        assert summary(analysis)["no_signal"] == (
-            analysis.alphas[L1] == abs(analysis.fit.first_pull).max()
-        )
+        selection = analysis.selection
+        is_at_the_top = selection.alphas[L1] == abs(selection.fit.null_gradient).max()
+        assert (not selection.fitted[L1].coef.any()) == is_at_the_top
     assert kept <= 2
 
 
 def test_held_out_error_is_not_flattered_by_selection():
     rng = np.random.default_rng(0)
     noise = [of_arrays(rng.normal(size=(30, 60)), rng.normal(size=30)) for _ in range(20)]
-    errors = [HeldOut(Choice(design, Method(5, 1), 1, with_l2=False)).errors for design in noise]
+    errors = [HeldOut(Analysis(design, Tuning(5, 1), 1, with_l2=False)).errors for design in noise]
     l1, _, least_squares, mean = np.mean(errors, axis=(0, 1))
     assert least_squares > l1 > 0.98 * mean
 
@@ -166,7 +158,7 @@ def test_order_and_units_change_no_verdict(tmp_path, seed):
     y = standardised(table.to_numpy()[:, 2:4]) @ [2, 1] + rng.normal(size=len(table))
     other = (table * rng.choice([-1e3, 1e-6, 7], table.shape[1]) + 1e-3).iloc[:, ::-1]
     first, second = (
-        pd.DataFrame(of_frame(t, tmp_path).features).set_index("feature").sort_index()
+        pd.DataFrame(features(of_frame(t, tmp_path)).values()).set_index("feature").sort_index()
         for t in (table.assign(y=y), other.assign(y=1e-9 * y))
     )
     assert first[["verdict", "zero_frequency"]].equals(second[["verdict", "zero_frequency"]])
@@ -179,7 +171,7 @@ def test_copies_are_judged_together(tmp_path):
         band=band,
         alias=band.map({"low": "z", "mid": "a", "high": "m"}),
     )
-    rows = {row["feature"]: row for row in of_frame(table, tmp_path).features}
+    rows = {name: row._asdict() for name, row in features(of_frame(table, tmp_path)).items()}
     for name, copy in (("bmi", "twin"), ("twin", "bmi"), ("band", "alias")):
         assert [rows[name][key] for key in ("verdict", "copy_of", "joint_verdict")] == [
             "interchangeable",
@@ -193,7 +185,9 @@ def test_an_unstable_feature_names_its_partner():
     rng = np.random.default_rng(0)
     common = rng.normal(size=200)
     X = np.c_[common[:, None] + 0.02 * rng.normal(size=(200, 2)), rng.normal(size=200)]
-    first = Choice(of_arrays(X, common + rng.normal(size=200)), Method(5, 5, None), 1).features[0]
+    first = features(Analysis(of_arrays(X, common + rng.normal(size=200)), Tuning(5, 5), 1))[
+        "x0"
+    ]._asdict()
     assert (first["verdict"], first["partner"], round(first["correlation"], 2)) == (
         "unstable",
         "x1",

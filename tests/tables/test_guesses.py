@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from designs import design_of
 from reference import DATA
 from scipy.signal import lfilter
 
 from whyzero import ElasticNet, cross_validate, fit_table
-from whyzero.tables.design import read_design
-from whyzero.tables.request import Request
 
 MISREAD = DATA / "misread"
 SEEDS = range(12)
@@ -34,8 +33,8 @@ def plain(seed, rows=200):
 
 def read(table, **options):
     """The rows that stay, and each column's values that were set aside."""
-    design = read_design(Request("t", "y", **options), 5, table)
-    return len(design.target), {c.name: c.wild_values for c in design.columns if c.wild_values}
+    design = design_of(table, **options)
+    return len(design.target), {c.name: c.outliers for c in design.columns if c.outliers}
 
 
 @pytest.mark.parametrize(
@@ -98,6 +97,79 @@ def test_a_code_for_missing_is_set_aside_even_where_it_tells_of_the_target(seed,
     assert read(coded) == (200, {"x": [code]})
     unanswered = table.assign(x=table.x.mask(missing, code), y=table.y.mask(missing, code))
     assert read(unanswered)[0] == 200 - missing.sum()
+
+
+def with_a_true_far_row(seed):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame({"x": np.r_[100, rng.uniform(1, 10, 199)]})
+    return table.assign(y=10 * table.x + rng.normal(size=200))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("row", "column", "typed", "found"),
+    [
+        (5, "y", 2900, (199, {})),
+        (5, "y", 600, (199, {})),
+        (5, "x", 250, (200, {"x": [250]})),
+        (0, "y", 100300, (199, {"x": [100]})),
+        (0, "y", 995, (200, {})),
+    ],
+)
+def test_each_far_value_is_tested_by_itself(seed, row, column, typed, found):
+    table = with_a_true_far_row(seed)
+    table.loc[row, column] = typed
+    assert read(table) == found
+
+
+def test_a_far_row_on_a_curve_stays():
+    table = with_a_true_far_row(0)
+    assert read(table.assign(y=10 * np.sqrt(table.y))) == (200, {})
+
+
+@pytest.mark.parametrize(("values", "typed"), [((0, 1), 11), ((0, 1), 10), ((1, 2, 3, 4, 5), 55)])
+def test_a_doubled_key_among_few_values_is_set_aside(values, typed):
+    table, rng = plain(0)
+    table["q"] = rng.choice(values, 200)
+    table["y"] += 2 * table.q
+    table.loc[3, "q"] = typed
+    assert read(table) == (200, {"q": [typed]})
+    assert read(table.rename(columns={"y": "was_y", "q": "y"})) == (199, {})
+
+
+def test_a_mistyped_year_is_set_aside():
+    table, rng = plain(0)
+    days = rng.integers(0, 365, 200)
+    table = table.assign(
+        when=pd.Timestamp("2020") + pd.to_timedelta(days, "D"), y=table.y + days / 20
+    )
+    table.loc[3, "when"] = pd.Timestamp("1920-05-05")
+    found = fit(table)
+    assert "Row 4, column when: 1920-05-05 lies far outside" in repr(found)
+    assert found.held_out.explained[0] > 0.9 and "when" in with_verdict(found)
+
+
+def test_a_row_that_is_left_out_has_one_note():
+    table, _ = plain(0)
+    table.loc[5, ["z", "y"]] = 999
+    assert repr(fit(table)).count("Row 6,") == 1
+
+
+def test_a_code_that_the_features_predict_is_asked_about():
+    table, _ = plain(0)
+    table["y"] = np.select([table.x < -0.4, table.x < 0.4], [1, 2], 8)
+    with pytest.raises(ValueError, match="and 8 where the other columns predict it"):
+        read(table)
+    assert read(table, loss="squared") == (200, {})
+    assert read(table, loss="logistic") == ((table.y < 8).sum(), {})
+
+
+def test_groups_that_share_their_times_are_the_series():
+    table, rng = plain(0)
+    table = table.assign(who=table.index // 10, hour=table.index % 10 + rng.integers(0, 3, 200) / 9)
+    table = table.assign(weight=np.minimum(table.who, 18), y=table.y + table.who % 5 * 9)
+    for options in ({}, {"ignore": "weight"}):
+        assert "within each who" in repr(fit(table, group="who", time="hour", **options))
 
 
 def test_cells_that_are_set_aside_share_the_term_of_the_empty_ones():

@@ -4,6 +4,7 @@ import cvxpy as cp
 import numpy as np
 import pandas as pd
 import pytest
+from designs import design_of
 from reference import DATA, ROOT, standardised
 from scipy.special import expit
 from sklearn.datasets import load_breast_cancer
@@ -13,13 +14,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from whyzero import ElasticNet, cross_validate, fit_table
+from whyzero.inference.evidence import area_under_curve
+from whyzero.models.resampling import splits
+from whyzero.models.sample import Sample
+from whyzero.models.validation import curves_at
 from whyzero.solvers import L1, L2
-from whyzero.tables.design import Design, read_design
-from whyzero.tables.evidence import area_under_curve
-from whyzero.tables.moments import Sample
-from whyzero.tables.request import Request
-from whyzero.tables.resampling import splits
-from whyzero.tables.validation import Workers, validate
 
 DIABETES = pd.read_csv(ROOT / "resources/diabetes.csv")
 
@@ -191,7 +190,7 @@ def test_forced_columns_and_the_elastic_net_agree_with_cvxpy(shape, ratio, is_lo
 def test_choosing_the_minimum():
     usual, weaker = quick(DIABETES), quick(DIABETES, choose="minimum")
     assert np.count_nonzero(weaker.coefficients.l1) > np.count_nonzero(usual.coefficients.l1)
-    alphas, curve = weaker._frame("alphas.csv"), weaker._frame("validation.csv")
+    alphas, curve = weaker.alphas, weaker.validation
     assert alphas.alpha.tolist() == curve.alpha[curve.groupby("penalty").error.idxmin()].tolist()
 
 
@@ -243,13 +242,49 @@ def test_moments_give_what_the_rows_give(oddity):
     table["x2"] = table.x2.mask(rng.random(1500) < 0.3) + 1e9 * (oddity == "a far mean")
     table["x3"] = 1.0 * (table.index == 5)
     table.loc[7, "x4"] = 1e8 if oddity == "one far cell" else 0
-    design: Design = read_design(Request("t", "y", outliers="keep"), 5, table)
+    problem = design_of(table, outliers="keep").problem
     rows, alphas = np.arange(1500), np.geomspace(1, 1e-6, 7)
     repeats, grids = [[[split] for split in splits(rows, rows, 2, rng)]], {L1: alphas, L2: alphas}
-    assert Sample.whole(design).extension
+    assert Sample.whole(problem).extension
     quickly, slowly = (
-        validate(sample, repeats, grids, Workers())
-        for sample in (Sample.whole(design), Sample(design, rows))
+        curves_at(sample, repeats, grids)
+        for sample in (Sample.whole(problem), Sample(problem, rows))
     )
     for penalty in grids:
         assert quickly[penalty].errors == pytest.approx(slowly[penalty].errors, rel=1e-6, abs=0)
+
+
+def test_a_fit_shows_its_alpha_path_and_curve_on_the_folds_that_it_is_given():
+    ids = np.arange(len(DIABETES)) % 7 // 2
+    fit = fit_table(DIABETES, "y", folds=ids, progress=False)
+    X, y = DIABETES.drop(columns="y"), DIABETES.y
+    curve, own = cross_validate(X, y, folds=ids), fit.validation.query("penalty == 'l1'")
+    assert own.error.tolist() == pytest.approx(curve.errors) and fit.alpha == pytest.approx(
+        curve.chosen
+    )
+    last = fit.path.query("penalty == 'l1' and alpha == 0").set_index("term")
+    slopes = np.linalg.lstsq(standardised(X.to_numpy()), y - y.mean())[0]
+    assert last.standardised_coefficient[X.columns].tolist() == pytest.approx(slopes)
+    by_column = fit_table(DIABETES.assign(part=ids), "y", fold_ids="part", progress=False)
+    assert by_column.held_out.equals(fit.held_out)
+    assert by_column.features.reason.iloc[-1] == "it names the folds"
+
+
+def test_fold_ids_stay_with_their_rows_when_some_rows_go():
+    table, ids = DIABETES.assign(y=DIABETES.y.mask(DIABETES.index < 9)), [*"abc"] * 147 + ["a"]
+    found, expected = quick(table, folds=ids), quick(table[9:], folds=ids[9:])
+    assert found.validation.equals(expected.validation)
+
+
+@pytest.mark.parametrize(
+    ("ids", "cause"),
+    [
+        ([0, 1], "has 2 ids, and the table has 200 rows"),
+        ([0] * 200, "from 2 to 100 folds"),
+        ([0, 1] * 99 + [0, np.nan], "row 200, column 'folds': the fold is empty"),
+        (patients().y, "are in one fold"),
+    ],
+)
+def test_bad_fold_ids(ids, cause):
+    with pytest.raises(ValueError, match=cause):
+        quick(patients(), folds=ids)

@@ -88,7 +88,8 @@ def test_a_saved_fit_predicts_exactly_as_before(fit, tmp_path):
     new = shops(50, 1)
     for again in (load_fit(tmp_path), pickle.loads(pickle.dumps(fit))):
         assert np.array_equal(quietly(again, new), quietly(fit, new))
-        assert again.features.equals(fit.features) and repr(again) == repr(fit)
+        pd.testing.assert_frame_equal(again.features, fit.features, rtol=1e-9)  # as stored
+        assert repr(again) == repr(fit)
     for path in [path for path in tmp_path.iterdir() if path.name != "model.json"]:
         path.unlink()
     assert np.array_equal(quietly(load_fit(tmp_path), new), quietly(fit, new))

@@ -7,8 +7,8 @@ from reference import standardised
 from scipy.special import expit
 
 from whyzero import SolverError, cli, cross_validate, fit_table
-from whyzero.solvers import L2
-from whyzero.tables import analysis, fitting
+from whyzero.models import squared_fit
+from whyzero.solvers import L2, l1_path
 
 
 def awkward(seed, rows, size):
@@ -67,9 +67,11 @@ def test_the_fit_is_the_optimum(shape, alpha):
     found = quick(table, alpha=alpha)
     X = standardised(table.drop(columns="y").to_numpy())
     weights = found.coefficients.l1[1:].to_numpy()
-    pulls = (table.y - found.predict(table)).to_numpy() @ X / len(X)
-    assert np.abs(pulls).max() <= alpha + 1e-8
-    assert pulls[weights != 0] == pytest.approx(alpha * np.sign(weights[weights != 0]), abs=1e-8)
+    neg_gradients = (table.y - found.predict(table)).to_numpy() @ X / len(X)
+    assert np.abs(neg_gradients).max() <= alpha + 1e-8
+    assert neg_gradients[weights != 0] == pytest.approx(
+        alpha * np.sign(weights[weights != 0]), abs=1e-8
+    )
 
 
 @pytest.mark.parametrize("size", [5, 230])
@@ -109,11 +111,13 @@ def fail(*_, **__):
 
 
 def test_a_failed_fit_with_no_penalty_costs_only_its_own_row(monkeypatch, tmp_path):
-    table, at = awkward(0, 60, 8)[0], fitting.SquaredFit.at
+    table, at = awkward(0, 60, 8)[0], squared_fit.SquaredFit.at
     expected = quick(table)
-    monkeypatch.setattr(analysis, "l1_path", fail)
     monkeypatch.setattr(
-        fitting.SquaredFit,
+        squared_fit, "l1_path", lambda loss, down_to=0: (l1_path if down_to else fail)(loss, down_to=down_to)
+    )
+    monkeypatch.setattr(
+        squared_fit.SquaredFit,
         "at",
         lambda fit, penalty, alphas: (fail if penalty == L2 and not alphas.all() else at)(
             fit, penalty, alphas

@@ -1,29 +1,21 @@
 """Verdicts on tables that invite a wrong one, and what is said beside them."""
 
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
+from designs import analyse, features
 from reference import DATA
 from scipy.signal import lfilter
 from simulated_tables import KINDS, panel, walks
 from verdicts import times_kept
 
-from whyzero.tables.analysis import result_files, summary
-from whyzero.tables.choosing import Choice
-from whyzero.tables.design import read_design
-from whyzero.tables.request import Method, Request
-from whyzero.tables.resampling import folds, halves
+from whyzero.models.resampling import folds, halves
+from whyzero.tables.summarising import result_of
 from whyzero.tables.table_fit import TableFit
 
 
-def analyse(path, **options):
-    return Choice(read_design(Request(str(path), "y", **options), 5), Method(5, 5, None), 1)
-
-
 def kept(analysis):
-    return {row["feature"] for row in analysis.features if row["verdict"] == "kept"}
+    return {name for name, row in features(analysis).items() if row.verdict == "kept"}
 
 
 @pytest.fixture
@@ -36,11 +28,15 @@ def of(tmp_path):
 
 
 def said(analysis):
-    return repr(TableFit(result_files(analysis)))
+    return repr(TableFit(result_of(analysis)))
 
 
 def written(analysis, name):
-    return pd.read_csv(io.StringIO(result_files(analysis)[f"{name}.csv"]))
+    return pd.DataFrame(getattr(result_of(analysis), name))
+
+
+def summary(analysis):
+    return result_of(analysis).summary.model_dump()
 
 
 def normal(rows, names, seed=0):
@@ -85,7 +81,7 @@ def test_noise_is_not_kept_where_alpha_is_tiny(of):
     table = table.assign(b=table.a + 1e-3 * table.gap, y=table.gap + 0.3 * table.pop("error"))
     analysis = of(table.drop(columns="gap"))
     assert not kept(analysis) & {*noise}
-    assert "chance" in {row["likely_cause"] for row in analysis.features}
+    assert "chance" in {row.likely_cause for row in features(analysis).values()}
 
 
 def test_the_levels_that_matter_have_their_direction(of):
@@ -105,10 +101,12 @@ def test_thousands_of_levels_give_a_hundred_terms(of):
 def test_a_series_is_tested_forwards_and_halved_in_blocks(of):
     rng = np.random.default_rng(0)
     design = of(walks(rng, 1)[0].sample(frac=1, random_state=rng)).design
-    for [(training, testing)] in folds(design, np.arange(len(design.target)), 5, rng):
+    for [(training, testing)] in folds(design.problem, np.arange(len(design.target)), 5, rng):
         assert design.times[training].max() < design.times[testing].min()
     assert all(
-        np.count_nonzero(np.diff(half) > 1) <= 6 for pair in halves(design, 5, rng) for half in pair
+        np.count_nonzero(np.diff(half) > 1) <= 6
+        for pair in halves(design.problem, 5, rng)
+        for half in pair
     )
 
 
@@ -117,7 +115,7 @@ def test_with_groups_a_series_is_tested_on_later_rows_of_other_groups(of):
     analysis = of(panel(rng, 1)[0], group="shop")
     design = analysis.design
     assert (summary(analysis)["series"]["within"], kept(analysis)) == ("shop", {"walk0"})
-    for fold in folds(design, np.arange(len(design.target)), 5, rng):
+    for fold in folds(design.problem, np.arange(len(design.target)), 5, rng):
         assert {group for _, testing in fold for group in design.groups[testing]} == {*range(8)}
         for training, testing in fold:
             assert design.times[training].max() < design.times[testing].min()
@@ -149,7 +147,7 @@ def test_a_code_for_missing_is_set_aside_but_a_recurring_value_is_data(of):
     table["y"] += 2 * table.income + 0.01 * table.fee
     table.loc[266:, "income"] = -999
     analysis = of(table)
-    assert [row["empty_cells"] for row in analysis.features] == [34, 0]
+    assert [row.empty_cells for row in features(analysis).values()] == [34, 0]
     assert kept(analysis) == {"income", "fee"}
 
 

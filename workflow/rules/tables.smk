@@ -32,7 +32,7 @@ rule read_table:
             "read_table",
             request=lambda wildcards: requests[wildcards.table],
             folds=settings.sections["tables"].folds,
-            is_unpenalised=lambda wildcards: tables[wildcards.table].method.alpha == 0,
+            is_unpenalised=lambda wildcards: tables[wildcards.table].options.alpha == 0,
         ),
     shell:
         RUN_JOB

@@ -67,7 +67,7 @@ def logistic_model(features: Floats, labels: Flags) -> Problem:
     """The logistic loss's quadratic model at its minimum."""
     loss = Logistic(features, labels)
     centre = solve(loss, L2, alpha=0).weights
-    return Problem(features.T * loss.curvatures(centre) @ features, centre, 0)
+    return Problem(features.T * loss.row_curvatures(loss.predictors(centre)) @ features, centre, 0)
 
 
 def logistic_loss(features: Floats, labels: Floats, w: Floats) -> float:

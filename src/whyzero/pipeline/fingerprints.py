@@ -16,6 +16,7 @@ DISTRIBUTIONS = {
     "PIL": "pillow",
     "dateutil": "python-dateutil",
     "markdown_it": "markdown-it-py",
+    "sklearn": "scikit-learn",
     "yaml": "pyyaml",
 }
 

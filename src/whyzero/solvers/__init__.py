@@ -2,12 +2,12 @@
 
 from whyzero.errors import SolverError
 from whyzero.solvers.elastic.penalty import ElasticNet
+from whyzero.solvers.glm.problem import Glm, Logistic
 from whyzero.solvers.grids.path import grid_path
 from whyzero.solvers.l1.path import L1Path, l1_path
 from whyzero.solvers.l1.penalty import L1
 from whyzero.solvers.l2.path import l2_path
 from whyzero.solvers.l2.penalty import L2
-from whyzero.solvers.logistic.loss import Logistic
 from whyzero.solvers.lp.penalty import Lp
 from whyzero.solvers.optimum import Solution, solve
 from whyzero.solvers.penalties import COMPARED, as_penalty
@@ -19,6 +19,7 @@ __all__ = [
     "L1",
     "L2",
     "ElasticNet",
+    "Glm",
     "L1Path",
     "Logistic",
     "Lp",

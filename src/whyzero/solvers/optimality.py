@@ -1,4 +1,4 @@
-"""The optimality conditions, evaluated from the loss and never from a solver's state.
+"""The optimality (KKT) conditions, evaluated from the loss and never from a solver's state.
 
 For the penalty α(ρ‖w‖₁ + (1 − ρ)‖w‖₂²/2), which is L1 at ρ = 1 and L2 at ρ = 0, and with
 g = Hw − Hw*, a point w is optimal exactly when
@@ -7,13 +7,13 @@ g = Hw − Hw*, a point w is optimal exactly when
 
 It solves the constrained problem when it is also within the budget, and on its edge if α > 0.
 
-No coefficient is judged on another's scale. Its breach must be small beside both
+No coefficient is judged on another's scale. Its violation must be small beside both
 
     its terms, Σₖ|Hⱼₖwₖ| and those of (Hw*)ⱼ, so that only their rounding could explain it; and
     its grip, αρ + (Hⱼⱼ + α(1 − ρ))·‖w‖∞, so that mending it would hardly move wⱼ.
 
 Against the grip it also counts what could be hidden: the rounding of its terms, and the change in
-them if a steeper coefficient's breach were mended.
+them if a steeper coefficient's violation were mended.
 """
 
 import math
@@ -22,15 +22,15 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import EPSILON, Floats, Ints
+from whyzero.solvers.arbitrary_precision import is_affordable
 from whyzero.solvers.kernels.compiling import kernel, kernel_part
 from whyzero.solvers.kernels.products import DENSE, DIAGONAL, multiply, multiply_sizes
-from whyzero.solvers.long_numbers import is_affordable
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
 TOLERANCE = 1e-9
 ROUNDING = 2 * EPSILON  # of a sum, beside the sizes of its terms
-ALIKE = 30.0  # a ratio of scales within which no breach needs another to hide it
+ALIKE = 30.0  # a ratio of scales within which no violation needs another to hide it
 
 
 @kernel_part
@@ -50,13 +50,13 @@ class _Terms(NamedTuple):
     product: Vector  # Hw
     product_terms: Vector  # Σₖ|Hⱼₖwₖ| if `whole`, or else any lower bound of it
     whole: bool
-    pull: Vector
-    pull_terms: Vector
+    neg_gradient: Vector
+    gradient_terms: Vector
     roots: Vector
 
 
 @kernel_part
-def _breach(gradient: float, weight: float, kink: float, ridge: float) -> float:
+def _violation(gradient: float, weight: float, kink: float, ridge: float) -> float:
     on_support = abs(gradient + math.copysign(kink, weight) + ridge * weight)
     return abs(gradient) - kink if weight == 0 else on_support
 
@@ -66,14 +66,14 @@ def _residual(
     given: _Terms, weights: Vector, ratio: float, alpha: float, budget: float, grips: bool
 ) -> float:
     """Where the terms are not whole, this is an upper bound."""
-    product, product_terms, whole, pull, pull_terms, roots = given
+    product, product_terms, whole, neg_gradient, gradient_terms, roots = given
     size, flattest = len(weights), math.inf
     largest = sizes = squares = extent = steepest = steepest_terms = 0.0
     for j in range(size):
         weight = abs(weights[j])
         largest, sizes, squares = max(largest, weight), sizes + weight, squares + weight * weight
         extent += roots[j] * weight
-        steepest_terms = pull_terms[j] if roots[j] > steepest else steepest_terms
+        steepest_terms = gradient_terms[j] if roots[j] > steepest else steepest_terms
         steepest, flattest = max(steepest, roots[j]), min(flattest, roots[j])
     # Weights that are all next to nothing are judged on the loss's own scale.
     largest = max(largest, steepest_terms / (steepest * steepest) if steepest > 0 else 0.0)
@@ -82,16 +82,22 @@ def _residual(
     worst_share = worst_shift = 0.0
     if size == 2 or steepest > ALIKE * flattest:
         for j in range(size):
-            breach = _breach(product[j] - pull[j], weights[j], kink, ridge)
-            share, shift = breach / (abs(product_terms[j]) + pull_terms[j]), breach / roots[j]
+            violation = _violation(product[j] - neg_gradient[j], weights[j], kink, ridge)
+            share, shift = (
+                violation / (abs(product_terms[j]) + gradient_terms[j]),
+                violation / roots[j],
+            )
             worst_share = share if share > worst_share else worst_share
             worst_shift = shift if shift > worst_shift else worst_shift
 
     residual = nan_trap = 0.0
     for j in range(size):
-        terms = abs(product_terms[j]) + pull_terms[j]
+        terms = abs(product_terms[j]) + gradient_terms[j]
         most_terms = terms + roots[j] * unseen
-        at_worst = _breach(product[j] - pull[j], weights[j], kink, ridge) + ROUNDING * most_terms
+        at_worst = (
+            _violation(product[j] - neg_gradient[j], weights[j], kink, ridge)
+            + ROUNDING * most_terms
+        )
         at_worst += min(worst_share * most_terms, worst_shift * roots[j])
         grip = kink + (roots[j] * roots[j] + ridge) * largest if grips else math.inf
         share = at_worst / min(terms, grip)
@@ -109,17 +115,19 @@ def _residual(
 class _Losses(NamedTuple):
     matrix: Floats
     form: int
-    pull: Floats
-    pull_terms: Floats
+    neg_gradient: Floats
+    gradient_terms: Floats
     roots: Floats
     grips: bool
 
 
 def _described(losses: Quadratic) -> _Losses:
     # In a singular regression the steep columns may leave a flat one nothing to do, so that its
-    # grip means nothing. Only long numbers can tell, and beyond their reach the terms must serve.
+    # grip means nothing. Only arbitrary precision can tell. Beyond its reach, the terms must serve.
     grips = not losses.regression or bool(losses.definite[0]) or is_affordable(losses)
-    return _Losses(losses.matrix, losses.form, losses.pull, losses.pull_terms, losses.roots, grips)
+    return _Losses(
+        losses.matrix, losses.form, losses.neg_gradient, losses.gradient_terms, losses.roots, grips
+    )
 
 
 @kernel_part
@@ -136,7 +144,9 @@ def _judge(
     """Adding up the sizes of the terms is as dear as the product, and seldom needed."""
     terms, whole, residual = product, losses.form == DIAGONAL, math.inf
     for _ in range(2):
-        given = _Terms(product, terms, whole, losses.pull[n], losses.pull_terms[n], losses.roots[n])
+        given = _Terms(
+            product, terms, whole, losses.neg_gradient[n], losses.gradient_terms[n], losses.roots[n]
+        )
         residual = _residual(given, weights, ratio, alpha, budget, losses.grips)
         if whole or residual <= TOLERANCE:
             break
@@ -149,7 +159,7 @@ def _judge(
 def _check_each(
     losses: _Losses, ratio: float, work: Work, residuals: Floats, support: Ints, scratch: Floats
 ) -> None:
-    size, values, product = losses.pull.shape[1], scratch[2], scratch[3]
+    size, values, product = losses.neg_gradient.shape[1], scratch[2], scratch[3]
     for n in range(len(residuals)):
         if not work.pending[n]:
             continue
@@ -166,14 +176,14 @@ def _check_each(
 
 @kernel
 def _check(losses: _Losses, ratio: float, work: Work, residuals: Floats) -> None:
-    size = losses.pull.shape[1]
+    size = losses.neg_gradient.shape[1]
     _check_each(losses, ratio, work, residuals, np.empty(size, np.int64), np.empty((4, size)))
 
 
 @kernel
 def _check_in_the_plane(
     hessians: Floats,
-    pulls: Floats,
+    neg_gradients: Floats,
     terms: Floats,
     roots: Floats,
     weights: Floats,
@@ -192,7 +202,12 @@ def _check_in_the_plane(
             (abs(a * w) + abs(c * h), abs(c * w) + abs(b * h)),
         )
         given = _Terms(
-            product, sizes, True, (pulls[i], pulls[j]), (terms[i], terms[j]), (roots[i], roots[j])
+            product,
+            sizes,
+            True,
+            (neg_gradients[i], neg_gradients[j]),
+            (terms[i], terms[j]),
+            (roots[i], roots[j]),
         )
         found[n] = _residual(given, (w, h), ratio, work.alpha[n], work.budget[n], True)
     for n in range(len(found)):
@@ -203,9 +218,15 @@ def _check_in_the_plane(
 def check(losses: Quadratic, ratio: float, work: Work, residuals: Floats) -> None:
     """Write the residual of each pending answer, and clear `pending` for those that hold."""
     if losses.form == DENSE and losses.dimension == 2:
-        arrays = losses.matrix, losses.pull, losses.pull_terms, losses.roots, work.weights
-        hessians, pulls, terms, roots, weights = (array.ravel() for array in arrays)
-        _check_in_the_plane(hessians, pulls, terms, roots, weights, ratio, work, residuals)
+        arrays = (
+            losses.matrix,
+            losses.neg_gradient,
+            losses.gradient_terms,
+            losses.roots,
+            work.weights,
+        )
+        hessians, neg_gradients, terms, roots, weights = (array.ravel() for array in arrays)
+        _check_in_the_plane(hessians, neg_gradients, terms, roots, weights, ratio, work, residuals)
     else:
         _check(_described(losses), ratio, work, residuals)
 

@@ -8,8 +8,11 @@ from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats
 from whyzero.errors import SolverError
-from whyzero.solvers.logistic.loss import Logistic
-from whyzero.solvers.logistic.newton import by_newton
+from whyzero.solvers.factors import Factors
+from whyzero.solvers.glm.newton import by_newton
+from whyzero.solvers.glm.problem import Glm
+from whyzero.solvers.kernels.products import DENSE
+from whyzero.solvers.l1.penalty import L1
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.penalties import as_penalty
 from whyzero.solvers.penalty import Blend, Penalty
@@ -40,17 +43,33 @@ def _one_per_loss(value: ArrayLike, name: str, count: int) -> Floats:
     return np.full(count, values)
 
 
-def solve_logistic(loss: Logistic, penalty: Blend, alpha: float, start: Floats) -> Solution:
+def solve_with_factors(loss: Quadratic, factors: Factors, penalty: Blend, alpha: float) -> Floats:
+    """The weights, for one regression in which no coefficient is free. See factors.py."""
+    if factors.are_plain:
+        return solve(loss, penalty, alpha=alpha).weights
+    ratio = penalty.l1_ratio
+    units = factors.units(ratio)
+    loss, ridges = loss.rescaled(units), factors.l2 / units**2
+    if 0 < ratio < 1 and alpha > 0 and not np.allclose(ridges, 1, rtol=1e-14, atol=0):
+        hessian = loss.block(np.arange(loss.dimension)) + np.diag(alpha * (1 - ratio) * ridges)
+        loss = Quadratic.as_given(DENSE, hessian, loss.neg_gradient[0], loss.gradient_terms[0])
+        penalty, alpha = L1, alpha * ratio
+    return solve(loss, penalty, alpha=alpha).weights / units
+
+
+def solve_glm(glm: Glm, penalty: Blend, alpha: float, start: Floats) -> Solution:
+    factors = glm.factors.only(~glm.factors.is_free)
+
     def minimise(model: Quadratic) -> Floats:
         model.is_newton_model = True
-        return solve(model, penalty, alpha=alpha).weights
+        return solve_with_factors(model, factors, penalty, alpha)
 
-    weights, residual = by_newton(loss, penalty, alpha, minimise, start)
+    weights, residual = by_newton(glm, penalty, alpha, minimise, start)
     return Solution(weights, np.asarray(alpha)[()], np.asarray(residual)[()])
 
 
 def solve(
-    losses: Quadratic | Logistic,
+    losses: Quadratic | Glm,
     penalty: Penalty | str,
     *,
     budget: ArrayLike | None = None,
@@ -77,7 +96,7 @@ def solve(
     SolverError
         Rather than return an answer whose residual is over 1e-9.
     """
-    if not isinstance(losses, Quadratic | Logistic):
+    if not isinstance(losses, Quadratic | Glm):
         raise TypeError(
             f"losses must be a whyzero.Quadratic or Logistic, not {type(losses).__name__}"
         )
@@ -88,12 +107,12 @@ def solve(
     floors = _one_per_loss(0.0 if alpha is None else alpha, "alpha", count)
     if alpha is not None and np.isinf(floors).any():
         raise ValueError("alpha must be finite")
-    if isinstance(losses, Logistic):
+    if isinstance(losses, Glm):
         if alpha is None or not isinstance(penalty, Blend):
             raise ValueError(
                 "a Logistic loss is solved by alpha, under 'l1', 'l2' or an ElasticNet"
             )
-        return solve_logistic(losses, penalty, float(floors[0]), np.zeros(losses.dimension))
+        return solve_glm(losses, penalty, float(floors[0]), np.zeros(losses.dimension))
 
     budgets = _one_per_loss(math.inf if budget is None else budget, "budget", count)
     work = new_work(losses, budgets, floors)

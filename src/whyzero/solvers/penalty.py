@@ -8,14 +8,14 @@ import numpy as np
 
 from whyzero.arrays import Flags, Floats
 from whyzero.solvers import optimality
-from whyzero.solvers.kernels.compiling import kernel
-from whyzero.solvers.long_numbers import (
-    LongLoss,
-    LongPoint,
+from whyzero.solvers.arbitrary_precision import (
+    PreciseLoss,
+    PrecisePoint,
     beyond_doubles,
     is_affordable,
-    lengthened,
+    precisely,
 )
+from whyzero.solvers.kernels.compiling import kernel
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Method, Work
 
@@ -41,7 +41,7 @@ class Penalty(ABC):
 
     @abstractmethod
     def check(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
-        """Write the breach of each pending answer, and clear `pending` for those that hold."""
+        """Write the violation of each pending answer, and clear `pending` for those that hold."""
 
     def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
         """Each method is handed only the losses that those before it failed."""
@@ -59,14 +59,16 @@ class Penalty(ABC):
 
 
 @kernel
-def _take_plain(centres: Floats, definite: Flags, pulls: Floats, ratio: float, work: Work) -> Flags:
+def _take_plain(
+    centres: Floats, definite: Flags, neg_gradients: Floats, ratio: float, work: Work
+) -> Flags:
     """Answer where the optimum is the origin or the centre, and say where that is."""
     taken = np.empty(len(centres), np.bool_)
     for n in range(len(centres)):
         sizes = squares = strongest = 0.0
         for j in range(centres.shape[1]):
             sizes, squares = sizes + abs(centres[n, j]), squares + centres[n, j] ** 2
-            strongest = max(strongest, abs(pulls[n, j]))
+            strongest = max(strongest, abs(neg_gradients[n, j]))
         budget = work.budget[n]
         allowed = optimality.level(budget, budget * budget, ratio)
         free = (
@@ -88,30 +90,34 @@ class Blend(Penalty):
     l1_ratio: float
 
     @abstractmethod
-    def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
+    def in_arbitrary_precision(
+        self, loss: PreciseLoss, budget: float, floor: float
+    ) -> PrecisePoint:
         """The optimum, with all the digits that the loss's scales call for."""
 
     def check(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
         optimality.check(losses, self.l1_ratio, work, residuals)
 
     def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
-        taken = _take_plain(losses.centre, losses.definite, losses.pull, self.l1_ratio, work)
+        taken = _take_plain(
+            losses.centre, losses.definite, losses.neg_gradient, self.l1_ratio, work
+        )
         if taken.any():
             work.pending[taken] = False
             self.check(losses, work._replace(pending=taken), residuals)
             work.pending[taken] = True  # those that failed
         super().minimise(losses, work, residuals)
         if is_affordable(losses):
-            for index in np.flatnonzero(self.needs_long_numbers(losses, work)).tolist():
+            for index in np.flatnonzero(self.needs_arbitrary_precision(losses, work)).tolist():
                 self._settle(losses, index, work, residuals)
 
-    def needs_long_numbers(self, losses: Quadratic, work: Work) -> Flags:
+    def needs_arbitrary_precision(self, losses: Quadratic, work: Work) -> Flags:
         return work.pending | (beyond_doubles(losses, work.alpha) & (work.budget > 0))
 
     def _settle(self, losses: Quadratic, index: int, work: Work, residuals: Floats) -> None:
         budget = float(work.budget[index])
-        with lengthened(losses, index) as loss:
-            point = self.in_long_numbers(loss, budget, float(work.floor[index]))
+        with precisely(losses, index) as loss:
+            point = self.in_arbitrary_precision(loss, budget, float(work.floor[index]))
             residual = loss.residual(point, self.l1_ratio, budget)
         if residual <= optimality.TOLERANCE:
             work.weights[index], work.alpha[index] = point.weights.astype(float) + 0.0, point.alpha

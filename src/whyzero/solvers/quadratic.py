@@ -14,7 +14,7 @@ from whyzero.solvers.kernels.products import DENSE, DIAGONAL, FACTOR, dot_and_si
 
 # With a singular value under this share of the largest, XᵀX keeps fewer than six of X's digits.
 LOST_IN_THE_SQUARE = 1e-5
-MOST_KEPT_CELLS = 200_000
+MAX_KEPT_CELLS = 200_000
 
 
 def finite_copy(values: ArrayLike, name: str) -> Floats:
@@ -49,16 +49,16 @@ def regression_arrays(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
 
 @kernel
 def _describe(
-    hessians: Floats, centres: Floats, pulls: Floats, terms: Floats, roots: Floats
+    hessians: Floats, centres: Floats, neg_gradients: Floats, terms: Floats, roots: Floats
 ) -> None:
     size = centres.shape[1]
     for n in range(len(centres)):
         for i in range(size):
             if size == 2:  # Unrolled, for the plane.
                 first, second = hessians[n, i, 0] * centres[n, 0], hessians[n, i, 1] * centres[n, 1]
-                pulls[n, i], terms[n, i] = first + second, abs(first) + abs(second)
+                neg_gradients[n, i], terms[n, i] = first + second, abs(first) + abs(second)
             else:
-                pulls[n, i], terms[n, i] = dot_and_size(hessians[n, i], centres[n], size)
+                neg_gradients[n, i], terms[n, i] = dot_and_size(hessians[n, i], centres[n], size)
             roots[n, i] = hessians[n, i, i]
     flat = roots.reshape(-1)
     for i in range(len(flat)):
@@ -89,8 +89,8 @@ class Quadratic:
     form: int  # how `matrix` holds H; see kernels/products.py
     matrix: Floats
     roots: Floats  # √Hⱼⱼ, the scale of each coefficient
-    pull: Floats  # Hw*, the downhill gradient at the origin
-    pull_terms: Floats  # the sizes of the terms of each pull, added up; they bound its rounding
+    neg_gradient: Floats  # Hw*, the negative gradient at the origin
+    gradient_terms: Floats  # the sizes of each one's terms, added up; they bound its rounding
     definite: Flags  # whether the minimum is unique
     centre: Floats  # for a regression, only where it is definite
     batched: bool
@@ -110,8 +110,8 @@ class Quadratic:
         self.form, self.batched = DENSE, centres.ndim == 2
         self.matrix, self.centre = matrix.reshape(-1, size, size), centres.reshape(-1, size)
         self.definite = check_hessians(self.matrix)
-        self.pull, self.pull_terms, self.roots = np.empty((3, *self.centre.shape))
-        _describe(self.matrix, self.centre, self.pull, self.pull_terms, self.roots)
+        self.neg_gradient, self.gradient_terms, self.roots = np.empty((3, *self.centre.shape))
+        _describe(self.matrix, self.centre, self.neg_gradient, self.gradient_terms, self.roots)
 
     @classmethod
     def diagonal(cls, curvatures: ArrayLike, centre: ArrayLike) -> Self:
@@ -126,8 +126,12 @@ class Quadratic:
         loss = cls.__new__(cls)
         loss.form, loss.batched = DIAGONAL, centres.ndim == 2
         diagonal, centres = np.atleast_2d(diagonal, centres)
-        loss.matrix, loss.centre, loss.pull = diagonal[:, :, None], centres, diagonal * centres
-        loss.pull_terms, loss.roots = np.abs(loss.pull), np.sqrt(diagonal)
+        loss.matrix, loss.centre, loss.neg_gradient = (
+            diagonal[:, :, None],
+            centres,
+            diagonal * centres,
+        )
+        loss.gradient_terms, loss.roots = np.abs(loss.neg_gradient), np.sqrt(diagonal)
         loss.definite = np.all(diagonal > 0, axis=1)
         return loss
 
@@ -136,15 +140,15 @@ class Quadratic:
         """‖y − Xw‖² / 2n for X of shape (n, d) as given: no centring, scaling or intercept."""
         features, target = regression_arrays(X, y)
         rows, size = features.shape
-        pull, terms = target @ features / rows, np.abs(target) @ np.abs(features) / rows
+        neg_gradient, terms = target @ features / rows, np.abs(target) @ np.abs(features) / rows
         if rows < size:
             loss = cls.as_given(
-                FACTOR, np.divide(features.T, np.sqrt(rows), order="C"), pull, terms
+                FACTOR, np.divide(features.T, np.sqrt(rows), order="C"), neg_gradient, terms
             )
             loss.regression = Regression(features, target, rows)
             return loss
 
-        loss = cls.as_given(DENSE, features.T @ features / rows, pull, terms)
+        loss = cls.as_given(DENSE, features.T @ features / rows, neg_gradient, terms)
         # By QR, since the normal equations would lose twice as many digits.
         reduced = np.asarray(np.linalg.qr(np.column_stack([features, target]), "r"))[:size]
         triangle, along = reduced[:, :size], reduced[:, size]
@@ -155,45 +159,45 @@ class Quadratic:
         loss.ill_conditioned = bool((real < LOST_IN_THE_SQUARE * values[0]).any())
         if loss.definite[0]:
             loss.centre[0] = np.linalg.solve(triangle, along)
-        if features.size > MOST_KEPT_CELLS:
+        if features.size > MAX_KEPT_CELLS:
             features, target = triangle, along
         loss.regression = Regression(features, target, rows)
         return loss
 
     @classmethod
-    def from_moments(cls, hessian: Floats, pull: Floats, target_size: float) -> Self:
+    def from_moments(cls, hessian: Floats, neg_gradient: Floats, target_size: float) -> Self:
         """A regression given as XᵀX / n, Xᵀy / n and the root mean square of y."""
         terms = np.sqrt(hessian.diagonal()) * target_size
         loss = cls.as_given(
-            DENSE, finite_copy(hessian, "hessian"), finite_copy(pull, "pull"), terms
+            DENSE, finite_copy(hessian, "hessian"), finite_copy(neg_gradient, "neg_gradient"), terms
         )
         loss.definite = check_hessians(loss.matrix)
         if loss.definite[0]:
-            loss.centre[0] = np.linalg.solve(loss.matrix[0], loss.pull[0])
+            loss.centre[0] = np.linalg.solve(loss.matrix[0], loss.neg_gradient[0])
         return loss
 
     @classmethod
     def of_unit_columns(cls, X: Floats, y: Floats) -> Self:
         """A regression whose columns are of about unit size, neither copied nor checked."""
         rows, size = X.shape
-        pull, terms = y @ X / rows, np.full(size, math.sqrt(y @ y / rows))
+        neg_gradient, terms = y @ X / rows, np.full(size, math.sqrt(y @ y / rows))
         if rows >= size:
-            return cls.as_given(DENSE, X.T @ X / rows, pull, terms)
-        loss = cls.as_given(FACTOR, np.divide(X.T, math.sqrt(rows), order="C"), pull, terms)
+            return cls.as_given(DENSE, X.T @ X / rows, neg_gradient, terms)
+        loss = cls.as_given(FACTOR, np.divide(X.T, math.sqrt(rows), order="C"), neg_gradient, terms)
         loss.regression = Regression(X, y, rows)
         return loss
 
     @classmethod
-    def as_given(cls, form: int, matrix: Floats, pull: Floats, terms: Floats) -> Self:
+    def as_given(cls, form: int, matrix: Floats, neg_gradient: Floats, terms: Floats) -> Self:
         """One loss from its attributes, neither copied nor checked. It counts as singular."""
         loss = cls.__new__(cls)
         loss.form, loss.batched, loss.centre_is_given = form, False, False
-        loss.matrix, loss.pull = matrix[None], pull[None]
+        loss.matrix, loss.neg_gradient = matrix[None], neg_gradient[None]
         squares = matrix.diagonal() if form == DENSE else np.einsum("ij,ij->i", matrix, matrix)
         loss.roots = np.sqrt(squares)[None]
         # A column of zeros has no terms, and so no rounding for the certificate to allow for.
-        loss.pull_terms = np.where(loss.roots > 0, terms, 0.0)
-        loss.definite, loss.centre = np.zeros(1, dtype=np.bool_), np.zeros_like(loss.pull)
+        loss.gradient_terms = np.where(loss.roots > 0, terms, 0.0)
+        loss.definite, loss.centre = np.zeros(1, dtype=np.bool_), np.zeros_like(loss.neg_gradient)
         return loss
 
     def only(self, rows: Ints) -> Self:
@@ -201,7 +205,7 @@ class Quadratic:
         if len(rows) == len(self):
             return self
         part = copy(self)
-        for name in ("matrix", "roots", "pull", "pull_terms", "definite", "centre"):
+        for name in ("matrix", "roots", "neg_gradient", "gradient_terms", "definite", "centre"):
             setattr(part, name, getattr(self, name).take(rows, axis=0))
         return part
 
@@ -211,15 +215,29 @@ class Quadratic:
             return self
         matrix = self.matrix[0, terms]
         matrix = matrix.take(terms, axis=1) if self.form == DENSE else matrix
-        return self.as_given(self.form, matrix, self.pull[0, terms], self.pull_terms[0, terms])
+        return self.as_given(
+            self.form, matrix, self.neg_gradient[0, terms], self.gradient_terms[0, terms]
+        )
 
     def in_units_of(self, size: float) -> Self:
         """One regression, with its target divided by `size`."""
         loss = self.as_given(
-            self.form, self.matrix[0], self.pull[0] / size, self.pull_terms[0] / size
+            self.form, self.matrix[0], self.neg_gradient[0] / size, self.gradient_terms[0] / size
         )
         if self.regression:
             loss.regression = self.regression._replace(y=self.regression.y / size)
+        return loss
+
+    def rescaled(self, units: Floats) -> Self:
+        """One regression, in the coefficients u = units·w."""
+        matrix = self.matrix[0] / units[:, None]
+        matrix = matrix / units if self.form == DENSE else matrix
+        loss = self.as_given(
+            self.form, matrix, self.neg_gradient[0] / units, self.gradient_terms[0] / units
+        )
+        loss.is_newton_model = self.is_newton_model
+        if self.regression:
+            loss.regression = self.regression._replace(X=self.regression.X / units)
         return loss
 
     def times(self, vectors: Floats, index: int = 0) -> Floats:
@@ -243,11 +261,11 @@ class Quadratic:
         return own.take(terms, axis=1) if self.form == DENSE else own @ own.T
 
     def __len__(self) -> int:
-        return len(self.pull)
+        return len(self.neg_gradient)
 
     @property
     def dimension(self) -> int:
-        return int(self.pull.shape[1])
+        return int(self.neg_gradient.shape[1])
 
     def __repr__(self) -> str:
         return f"<Quadratic: {len(self)} of dimension {self.dimension}>"

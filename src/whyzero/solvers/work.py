@@ -26,7 +26,9 @@ class Work(NamedTuple):
 
 def new_work(losses: Quadratic, budget: Floats, floor: Floats) -> Work:
     count = len(losses)
-    return Work(budget, floor, np.full(count, True), np.empty_like(losses.pull), np.empty(count))
+    return Work(
+        budget, floor, np.full(count, True), np.empty_like(losses.neg_gradient), np.empty(count)
+    )
 
 
 Method = Callable[[Quadratic, Work], None]

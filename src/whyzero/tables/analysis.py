@@ -1,198 +1,128 @@
-"""The whole analysis of one table, as the files of its folder."""
+"""Fit one table: choose its alphas, look for a series in its rows, and judge its columns."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.files import Row, Sheet, as_csv, as_json
-from whyzero.pipeline.seeding import stream
-from whyzero.solvers import L1, L2, SolverError, l1_path
-from whyzero.solvers.l2.spectrum import spectrum
-from whyzero.solvers.penalty import Blend
+from whyzero.errors import Refusal
+from whyzero.inference.evidence import least_squares
+from whyzero.inference.selection import INDEPENDENT, Selection
+from whyzero.inference.verdicts import Dependence
+from whyzero.models.fitting import fit_all
+from whyzero.models.validation import Tuning
+from whyzero.models.workers import ALONE, Workers
+from whyzero.solvers import L1, L2
+from whyzero.solvers.glm.newton import Separable
 from whyzero.tables import serial
-from whyzero.tables.bends import bent_columns, telling_counters
-from whyzero.tables.choosing import Choice
-from whyzero.tables.coefficients import Coefficients
-from whyzero.tables.design import Design
-from whyzero.tables.held_out import HeldOut
-from whyzero.tables.reading.dates import spelled_day
-from whyzero.tables.resampling import folds, repeats_needed
-from whyzero.tables.stored import seals
-from whyzero.tables.ties import share_evenly
-from whyzero.tables.validation import HALF_SAMPLES
-from whyzero.tables.verdicts import DROPPED_AT_LEAST, KEPT_AT_MOST
+from whyzero.tables.encoding.design import Design
+from whyzero.tables.encoding.timelines import FILE_ORDER, Timeline, timeline
+from whyzero.tables.options import FitOptions
 
-MOST_PATHS = 60
-ANCHORED = (
-    "The columns under keep separate the two classes, wholly or in some level. "
-    "A faint penalty keeps those coefficients finite, so their size means little."
-)
+MAX_SERIAL_TERMS = 150  # the strongest, with which ρ is estimated
+MAX_SETTLED = 0.2  # the ρ of an undifferenced series that is taken at its word
 
 
-def _name(penalty: Blend) -> str:
-    """In the files, an elastic net stands in L1's place."""
-    return L2.name if penalty == L2 else L1.name
+def tuning_of(options: FitOptions, folds: int, repeats: int) -> Tuning:
+    chooses_minimum = options.choose == "minimum"
+    return Tuning(folds, repeats, options.alpha, options.l1_ratio or 1.0, chooses_minimum)
 
 
-def _path(choice: Choice, penalty: Blend) -> tuple[Floats, Floats]:
-    """Every knot, where the path is made of straight lines."""
-    fit = choice.fit
-    if penalty == L1 and not choice.design.is_logistic:
-        with suppress(SolverError):  # Its end has no penalty, and may be past proving.
-            exact = l1_path(fit.forced.rest)
-            return exact.alphas, fit.forced.put_back(share_evenly(exact.weights, fit.copies))
-    return choice.curves[penalty].alphas, fit.at(penalty, choice.curves[penalty].alphas).weights
+def check_solvable(design: Design, is_unpenalised: bool) -> None:
+    if is_unpenalised and not design.problem.loss.is_quadratic:
+        try:
+            fit_all(design.problem).at(L1, np.zeros(1))
+        except Separable:
+            raise Refusal(
+                f"{design.file_name}: the columns separate the two classes, wholly or in some "
+                "level, so with alpha 0 a coefficient would be infinite. Give a larger alpha."
+            ) from None
 
 
-def _paths(choice: Choice) -> Iterator[Row]:
-    """Of the terms with the largest chosen L1 weights, and then of the first to enter."""
-    paths = {penalty: _path(choice, penalty) for penalty in choice.penalties}
-    [chosen], (_, l1) = choice.fitted[choice.sparse].weights, paths[choice.sparse]
-    entry = np.where(l1.any(axis=0), (l1 != 0).argmax(axis=0), len(l1))
-    names = {place: term for each in choice.design.columns for term, place in each.terms.items()}
-    for place in np.lexsort((entry, -np.abs(chosen)))[:MOST_PATHS]:
-        for penalty, (alphas, weights) in paths.items():
-            for alpha, weight in zip(alphas.tolist(), weights[:, place].tolist(), strict=True):
-                yield {
-                    "term": names[place],
-                    "penalty": _name(penalty),
-                    "alpha": alpha,
-                    "standardised_coefficient": weight,
-                }
+class Analysis:
+    """`design` is what is fitted: the table, or its rows in order of time, or their changes."""
 
+    def __init__(
+        self,
+        table: Design,
+        tuning: Tuning,
+        seed: int,
+        workers: Workers = ALONE,
+        with_l2: bool = True,
+    ) -> None:
+        self.table, self.tuning, self.seed, self.workers = table, tuning, seed, workers
+        self._beside = (L2,) if with_l2 else ()
+        self.differencing: serial.Differencing | None = None
+        self.serial_correlation = 0.0
+        self._fit(table)
+        dependence = self._look_for_a_series()
+        self.verdicts = self.selection.verdicts(self.design.features, dependence)
 
-def _alphas(choice: Choice) -> Iterator[Row]:
-    for penalty, curve in choice.curves.items():
-        yield {
-            "penalty": _name(penalty),
-            "alpha": choice.alphas[penalty],
-            "one_standard_error": curve.chosen,
-            "minimum": curve.minimum,
-        }
+    def _fit(self, design: Design) -> None:
+        self.design = design
+        self.selection = Selection(
+            design.problem, self.tuning, self.seed, self.workers, self._beside
+        )
 
+    @property
+    def is_differenced(self) -> bool:
+        return bool(self.differencing) and self.table.problem.loss.is_quadratic
 
-def _validation(choice: Choice) -> Iterator[Row]:
-    for penalty, curve in choice.curves.items():
-        for alpha, error, spread in zip(*vars(curve).values(), strict=True):
-            yield {
-                "penalty": _name(penalty),
-                "alpha": alpha,
-                "error": error,
-                "standard_error": spread,
-                "is_relative": choice.design.times is not None,
-            }
+    def residuals(self) -> tuple[Floats, Floats]:
+        """The terms that validation would use, and the residuals of least squares on them."""
+        fit, sparse, target = self.selection.fit, self.tuning.sparse, self.design.target
+        [coef] = fit.at(sparse, np.array([self.selection.curves[sparse].chosen])).coef
+        count = min(np.count_nonzero(coef), len(target) // 3)
+        terms = fit.standardised(np.argsort(-np.abs(coef), kind="stable")[:count])
+        residuals = target - target.mean() - terms @ least_squares(terms, target)
+        return terms, residuals if residuals.std() > 1e-9 * target.std() else 0 * residuals
 
+    def _lag_correlation(self, terms: Floats, residuals: Floats, line: Timeline) -> float:
+        """Terms that only set short series apart soak up all the little that a yes or no shows."""
+        if self.table.problem.loss.has_classes and line.series_column and residuals.any():
+            moving = terms[:, (terms[line.later] != terms[line.earlier]).any(axis=0)]
+            residuals = self.table.target - moving @ least_squares(moving, self.table.target)
+        return serial.lag_correlation(residuals, line)
 
-def _spectrum(choice: Choice) -> Iterator[Row]:
-    eigenvalues, alpha = (
-        spectrum(choice.fit.curvature(choice.fitted[L2]), 0).curvatures,
-        choice.alphas[L2],
-    )
-    for rank, value in enumerate(np.sort(eigenvalues)[::-1], 1):
-        yield {
-            "direction": rank,
-            "eigenvalue": value,
-            "with_l2": value + alpha,
-            "kept_share": value / (value + alpha),
-        }
+    def _most_serial(
+        self, terms: Floats, residuals: Floats, lines: list[Timeline]
+    ) -> Timeline | None:
+        """Of those that hold half of the rows, if any is clearly serial. It notes how much."""
+        long_enough = (line for line in lines if 2 * len(line.later) >= len(residuals))
+        found = [(self._lag_correlation(terms, residuals, line), line) for line in long_enough]
+        if not (found := [pair for pair in found if serial.is_serial(*pair)]):
+            return None
+        self.serial_correlation, line = max(found, key=lambda pair: pair[0])
+        return line
 
+    def _look_for_a_series(self) -> Dependence:
+        """With no order in time to go by, that of the file is only tested."""
+        table, (terms, residuals) = self.table, self.residuals()
+        if line := self._most_serial(terms, residuals, table.timelines):
+            self.differencing = serial.estimate(table, terms[:, :MAX_SERIAL_TERMS], line)
+            if self.is_differenced:
+                return self._fit_changes(self.differencing)
+            return self._fit_in_order(line, self.differencing.rho)
+        steps, rows = np.diff(table.target), np.arange(len(residuals))
+        is_sorted = (steps >= 0).all() or (steps <= 0).all()
+        if not is_sorted and table.problem.groups is None:
+            self._most_serial(
+                terms, residuals, [timeline(FILE_ORDER, rows.astype(float), 0 * rows)]
+            )
+        return INDEPENDENT
 
-def _date_ranges(design: Design) -> dict[str, list[str]]:
-    """The first and the last, by which a reader can see that the dates were understood."""
-    dated = [column for column in design.columns if column.kind == "date" and column.terms]
-    days = {column.name: design.matrix[:, column.terms[column.name]] for column in dated}
-    return {
-        name: [spelled_day(np.nanmin(each)), spelled_day(np.nanmax(each))]
-        for name, each in days.items()
-    }
+    def _fit_changes(self, differencing: serial.Differencing) -> Dependence:
+        self._fit(differencing.of_design(self.table))
+        if not differencing.keeps_trend:
+            return INDEPENDENT
+        # A fit that keeps the trend would count any two drifting columns as related.
+        changes = replace(differencing, keeps_trend=False).of_design(self.table)
+        correlations = fit_all(changes.problem).least_squares
+        return Dependence(trend=differencing.line.column, correlations=correlations)
 
-
-def _series(choice: Choice) -> dict[str, object] | None:
-    if not (found := choice.differencing):
-        return None
-    line = found.line
-    return {
-        "time": line.column,
-        "within": line.series_column,
-        "rho": found.rho,
-        "steps": len(line.later),
-    }
-
-
-def _left_unused(choice: Choice) -> dict[str, list[str]]:
-    """Columns that, read in another way, would explain much of what the model leaves."""
-    left_over = choice.left_over()[1]
-    if choice.differencing and choice.is_differenced:
-        return {
-            "bent": [*bent_columns(choice.table, left_over, choice.differencing)],
-            "counters": [],
-        }
-    return {
-        "bent": [*bent_columns(choice.design, left_over, lambda values: values)],
-        "counters": [*telling_counters(choice.design, left_over)],
-    }
-
-
-def summary(choice: Choice) -> dict[str, object]:
-    design, method = choice.table, choice.method
-    asked = [line for line in design.timelines if line.is_given]
-    chosen = np.delete(choice.fitted[choice.sparse].weights, design.forced)
-    return {
-        "file": design.file_name,
-        "target": design.target_name,
-        "rows": len(design.target),
-        "groups": design.groups.max() + 1,
-        "terms": design.matrix.shape[1],
-        "non_zeros": {
-            _name(p): np.count_nonzero(each.weights) for p, each in choice.fitted.items()
-        },
-        "alpha_is_fixed": method.alpha is not None,
-        "no_signal": method.alpha is None and not chosen.any(),
-        "notes": design.notes + [ANCHORED] * choice.fit.is_anchored,
-        "target_kind": design.target_kind,
-        "loss": "logistic" if design.is_logistic else "squared",
-        "classes": design.classes,
-        "positive_share": design.target.mean() if design.classes else None,
-        "forced": [column.name for column in design.columns if column.is_forced],
-        "l1_ratio": method.l1_ratio,
-        "chooses_minimum": method.chooses_minimum,
-        "formula": design.formula,
-        "serial_correlation": choice.serial_correlation,
-        "series": _series(choice),
-        "time_asked_for": asked[0].column if asked else "",
-        "too_short_for_a_series": all(len(line.later) < serial.LEAST_PAIRS for line in asked),
-        **_left_unused(choice),
-        "date_ranges": _date_ranges(design),
-        "seed": choice.seed,
-        "folds": len(
-            folds(choice.design, choice.fit.sample.rows, method.folds, stream(choice.seed, "folds"))
-        ),
-        "repeats": repeats_needed(choice.design, method.repeats),
-        "half_samples": HALF_SAMPLES,
-        "kept_at_most": KEPT_AT_MOST,
-        "dropped_at_least": DROPPED_AT_LEAST,
-    }
-
-
-def result_files(choice: Choice) -> dict[str, str]:
-    """The text of each, by its name."""
-    coefficients, levels = Coefficients(choice), choice.judge.level_rows(choice.table)
-    held_out = HeldOut(choice)
-    sheets = {
-        "features": Sheet(choice.features, 10),
-        "coefficients": Sheet(coefficients.rows(), 15),
-        "levels": Sheet(levels, 10, ("feature", "level", "rows", "l1", "used_share")),
-        "alphas": Sheet(_alphas(choice), 10),
-        "paths": Sheet(_paths(choice), 10),
-        "validation": Sheet(_validation(choice), 10),
-        "held_out": Sheet(held_out.rows(), 10),
-        "spectrum": Sheet(
-            _spectrum(choice), 10, ("direction", "eigenvalue", "with_l2", "kept_share")
-        ),
-    }
-    files = {f"{name}.csv": as_csv(sheet) for name, sheet in sheets.items()}
-    files["model.json"] = coefficients.model().model_dump_json(indent=1)
-    about = summary(choice) | {"outer_folds": len(held_out.errors), "files": seals(files)}
-    return files | {"summary.json": as_json(about)}
+    def _fit_in_order(self, line: Timeline, rho: float) -> Dependence:
+        """Only least squares can be fitted in the changes. The tests can still use them."""
+        ordered, line = serial.in_order(self.table, line)
+        self._fit(ordered)
+        # A yes or no hides how far what lies under it has wandered, so ρ seems small.
+        return Dependence(whiten=serial.Differencing(line, 1.0 if rho > MAX_SETTLED else rho))

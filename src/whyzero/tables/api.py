@@ -1,26 +1,33 @@
-"""Fit a table, or validate a penalty on arrays, from Python."""
+"""Fit a table from Python."""
 
+import inspect
 import os
 import sys
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from whyzero.errors import Refusal
+from whyzero.inference.stability import HALF_SAMPLES
+from whyzero.models.resampling import repeats_needed
+from whyzero.models.validation import Tuning
+from whyzero.models.workers import Workers
 from whyzero.pipeline.functions import WORKFLOW
 from whyzero.pipeline.settings import read_defaults, validated
 from whyzero.process import SharedSetting, usable_cores
-from whyzero.tables.analysis import result_files
-from whyzero.tables.choosing import Choice, check_solvable
-from whyzero.tables.design import read_design
+from whyzero.tables.analysis import Analysis, check_solvable, tuning_of
+from whyzero.tables.encoding.building import read_design
+from whyzero.tables.encoding.design import Design
+from whyzero.tables.limits import OUTER_FOLDS
+from whyzero.tables.options import COLUMNS, ONE_COLUMN, CallOptions
 from whyzero.tables.reading.frames import Frame, is_pandas
-from whyzero.tables.settings import CallSettings
+from whyzero.tables.request import Request
+from whyzero.tables.summarising import result_of
 from whyzero.tables.table_fit import TableFit, path_or_frame
-from whyzero.tables.validation import Validation, Workers
 
-Labels = Hashable | Iterable[Hashable]
 QUIET_SECONDS = 1.5
 # It gives the same digits as the workflow's jobs.
 ONE_THREAD_FOR_EACH_FIT = SharedSetting(lambda: threadpool_limits(1))
@@ -31,8 +38,10 @@ class _Bar(tqdm):  # type: ignore[type-arg]
 
 
 @contextmanager
-def _progress(total: int, is_wanted: bool) -> Iterator[Any]:
-    """A bar that shows only if there is a wait."""
+def _progress(design: Design, tuning: Tuning, is_wanted: bool) -> Iterator[Callable[[], None]]:
+    """A bar that shows only if there is a wait. It counts the splits."""
+    inner = tuning.folds * repeats_needed(design.problem, tuning.repeats)
+    total = inner * (1 + OUTER_FOLDS * (tuning.alpha is None)) + HALF_SAMPLES // 2
     with _Bar(
         total=total,
         bar_format="Fitting: {percentage:.0f}% |{bar}| {elapsed}",
@@ -50,7 +59,11 @@ def _progress(total: int, is_wanted: bool) -> Iterator[Any]:
         yield step
 
 
-def _as_names(given: dict[str, Any], frame: Frame | None) -> dict[str, object]:
+def _is_a_list(option: object) -> bool:
+    return isinstance(option, Iterable) and not isinstance(option, str)
+
+
+def _as_names(given: dict[str, Any], frame: Frame | None) -> dict[str, Any]:
     """pandas may label a column by a number, a date or a tuple. Results name it by its text."""
     labels = [*frame.columns] if is_pandas(frame) else []
     names: dict[object, str] = {label: str(label) for label in labels}
@@ -58,95 +71,83 @@ def _as_names(given: dict[str, Any], frame: Frame | None) -> dict[str, object]:
     def name(label: object) -> str:
         return names.get(label, str(label)) if isinstance(label, Hashable) else str(label)
 
-    def listed(option: object) -> list[str]:
-        is_label = isinstance(option, str) or (isinstance(option, tuple) and option in names)
-        return [*map(name, option if isinstance(option, Iterable) and not is_label else [option])]
+    def listed(option: Any) -> list[str]:
+        is_one = not _is_a_list(option) or (isinstance(option, tuple) and option in names)
+        return [name(option)] if is_one else [*map(name, option)]
 
-    return {key: name(given[key]) for key in ("target", "group", "time") if key in given} | {
-        key: listed(given[key]) for key in ("ignore", "categories", "keep") if key in given
+    marks = {key: CallOptions.model_fields[key].metadata for key in given}
+    return {
+        key: name(value)
+        if ONE_COLUMN in marks[key]
+        else listed(value)
+        if COLUMNS in marks[key]
+        else value
+        for key, value in given.items()
     }
+
+
+def _take_fold_ids(given: dict[str, Any]) -> list[str]:
+    """Ids for each row, given as `folds` or as `fold_ids`, in place of a number or a column."""
+    lists = [given.pop(key) for key in ("folds", "fold_ids") if _is_a_list(given.get(key))]
+    if len(lists) + ("fold_ids" in given) > 1:
+        raise Refusal("give the ids of the folds only once")
+    return [
+        "" if str(each) in ("None", "nan", "<NA>") else str(each) for ids in lists for each in ids
+    ]
 
 
 def fit_table(
     table: Frame | str | os.PathLike[str],
     target: Hashable,
     *,
-    ignore: Labels = (),
-    categories: Labels = (),
-    keep: Labels = (),
-    group: Hashable = None,
-    time: Hashable = None,
-    outliers: Literal["set-aside", "keep"] | None = None,
-    loss: Literal["squared", "logistic"] | None = None,
-    positive: object = None,
-    alpha: float | None = None,
-    l1_ratio: float | None = None,
-    choose: Literal["one-standard-error", "minimum"] | None = None,
-    folds: int | None = None,
-    repeats: int | None = None,
-    seed: int | None = None,
-    cores: int | None = None,
     progress: bool = True,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    delimiter: str | None = None,
-    decimal: Literal[".", ","] | None = None,
-    dates: Literal["day-first", "month-first"] | None = None,
+    **options: Any,
 ) -> TableFit:
     """Find which columns L1 keeps and drops, as `whyzero table` does. It writes nothing.
+
+    It raises ValueError, which names the cause, if an option or the table cannot be used.
+    `folds` may also be a list with each row's fold.
 
     Parameters
     ----------
     table
         A DataFrame, which is left unchanged: pandas', or any with Arrow's stream interface, such as
         polars'. Or the path of a CSV, TSV, Excel or Parquet file.
-    target
-        The column to predict: a number, or a yes or no.
-    ignore, categories, keep
-        Columns to leave out; to read as text whatever they hold; never to penalise.
-    group
-        A column whose equal values mark rows that stay in one fold.
-    time
-        The column that orders the rows, or "rows". By default, any column of dates.
-    outliers
-        "keep" fits cells that lie far outside their column as they are.
-    loss
-        By default "logistic" for a yes/no target, and else "squared".
-    positive
-        The class whose probability is predicted.
-    alpha
-        A fixed strength for both penalties, in place of validation.
-    l1_ratio
-        From 0.01 to 1. Under 1, an elastic net takes L1's place.
-    choose
-        "minimum" takes the alpha of the lowest error, and not the largest within a standard error.
-    folds, repeats
-        Of the cross-validation. Both are 5 by default.
-    seed
-        Of the folds and half-samples. By default 1.
-    cores
-        The most threads to use. By default, all cores.
     progress
         Whether a long fit shows a bar.
-    sheet, encoding, delimiter, decimal, dates
-        How to read the cells, where that is in doubt.
-
-    Raises
-    ------
-    ValueError
-        If an option or the table cannot be used. Its message names the cause.
     """
-    given = {key: value for key, value in locals().items() if value is not None}
-    path, frame = path_or_frame(given.pop("table"))
-    given |= _as_names(given, frame)
+    if unknown := options.keys() - CallOptions.model_fields.keys():
+        raise TypeError(f"fit_table() got an unexpected keyword argument {unknown.pop()!r}")
+    path, frame = path_or_frame(table)
+    given = {key: value for key, value in options.items() if value is not None}
+    fold_ids = _take_fold_ids(given)
+    own = validated(CallOptions, _as_names(given | {"target": target}, frame))
+    if not (own.target or "").strip():
+        raise Refusal("target is missing: name the column to predict")
     defaults = read_defaults(WORKFLOW)
-    usual = {key: defaults["tables"][key] for key in ("folds", "repeats")} | {
-        "seed": defaults["seed"]
-    }
-    own = validated(CallSettings, usual | {"cores": usable_cores()} | given)
-    design = read_design(own.request(path), own.folds, frame)
-    method = own.method(own.folds, own.repeats)
-    check_solvable(design, method.alpha == 0)
-    total = Validation(method, Workers()).count_splits(design)
-    with ONE_THREAD_FOR_EACH_FIT, _progress(total, own.progress) as step:
-        return TableFit(result_files(Choice(design, method, own.seed, Workers(own.cores, step))))
+    folds, repeats = (getattr(own, key) or defaults["tables"][key] for key in ("folds", "repeats"))
+    seed = defaults["seed"] if own.seed is None else own.seed
+    cores = own.cores if isinstance(own.cores, int) else usable_cores()
+
+    design = read_design(Request.of(own, path=path, given_fold_ids=fold_ids), folds, frame)
+    tuning = tuning_of(own, folds, repeats)
+    check_solvable(design, tuning.alpha == 0)
+    with ONE_THREAD_FOR_EACH_FIT, _progress(design, tuning, progress) as step:
+        return TableFit(result_of(Analysis(design, tuning, seed, Workers(cores, step))))
+
+
+def _describe_options(function: Callable[..., object]) -> None:
+    """So that `help` and a notebook's completion show each option by name."""
+    *named, _ = inspect.signature(function).parameters.values()
+    fields = CallOptions.model_fields
+    named += [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+        for name in fields
+        if name != "target"
+    ]
+    vars(function)["__signature__"] = inspect.signature(function).replace(parameters=named)
+    described = (f"{name}\n    {field.description}" for name, field in fields.items())
+    function.__doc__ = "\n".join([inspect.getdoc(function) or "", *described])
+
+
+_describe_options(fit_table)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.files import Row
-from whyzero.tables.choosing import Choice
-from whyzero.tables.model import FORMAT, Effects, Levels, Model, Numbers
+from whyzero.models.fit import Fitted
+from whyzero.tables.analysis import Analysis
+from whyzero.tables.encoding.terms import CONSTANT, Column
+from whyzero.tables.result import CoefficientRow
+from whyzero.tables.saved_model import FORMAT, Effects, Levels, Numbers, SavedModel
 from whyzero.tables.serial import in_levels
-from whyzero.tables.terms import CONSTANT, Column
 
 
 def _effects(pair: Floats) -> Effects:
@@ -19,29 +20,24 @@ def _effects(pair: Floats) -> Effects:
 class Coefficients:
     """`slopes` has a row for each term, and a column for L1 and for L2."""
 
-    def __init__(self, choice: Choice) -> None:
-        self.table, self.is_of_changes = choice.table, choice.is_differenced
-        weights, centres = (
-            np.concatenate(each) for each in zip(*choice.fitted.values(), strict=True)
-        )
-        scaling = choice.fit.scaling
-        self.slopes = scaling.unpooled(weights).T
+    def __init__(self, analysis: Analysis) -> None:
+        self.table, self.is_of_changes = analysis.table, analysis.is_differenced
+        fit, fitted = analysis.selection.fit, Fitted.stacked(*analysis.selection.fitted.values())
+        slopes, self.intercepts = fit.in_own_units(fitted)
+        self.slopes, self.fills = slopes.T, fit.scaling.means
         if self.is_of_changes:  # Then the means are taken from the table itself.
             self.fills, self.intercepts = in_levels(
                 self.table.matrix, self.table.target, self.slopes
             )
-        else:
-            self.fills = scaling.means
-            self.intercepts = centres - weights / scaling.scales @ self.fills
 
-    def rows(self) -> Iterator[Row]:
-        yield {"term": "(intercept)", **dict(_effects(self.intercepts)), "fill": np.nan}
+    def rows(self) -> Iterator[CoefficientRow]:
+        yield CoefficientRow("(intercept)", self.intercepts[0], self.intercepts[1], np.nan)
         for column in self.table.columns:
             if column.excluded == CONSTANT:
-                yield {"term": column.name, "l1": 0.0, "l2": 0.0, "fill": np.nan}
+                yield CoefficientRow(column.name, 0.0, 0.0, np.nan)
             for term, place in column.terms.items():
                 l1, l2 = self.slopes[place].tolist()
-                yield {"term": term, "l1": l1, "l2": l2, "fill": self.fills[place]}
+                yield CoefficientRow(term, l1, l2, self.fills[place])
 
     def _levels(self, column: Column) -> Levels:
         """An unseen level counts as a rare one if there were such, and else as the average row."""
@@ -58,7 +54,7 @@ class Coefficients:
             unseen=_effects(self.slopes[places[-1]] if column.pooled_levels else average),
         )
 
-    def model(self) -> Model:
+    def model(self) -> SavedModel:
         table, columns = self.table, list[Numbers | Levels]()
         lowest, highest = np.fmin.reduce(table.matrix), np.fmax.reduce(table.matrix)
         for column in (column for column in table.columns if column.terms):
@@ -66,7 +62,7 @@ class Coefficients:
                 columns.append(self._levels(column))
                 continue
             place = column.terms[column.name]
-            for_empty = column.terms.get(column.empty_term)
+            for_empty = column.place_of_empties
             numbers = Numbers(
                 name=column.name,
                 slope=_effects(self.slopes[place]),
@@ -74,15 +70,15 @@ class Coefficients:
                 empty=_effects(np.zeros(2) if for_empty is None else self.slopes[for_empty]),
                 lowest=float(lowest[place]),
                 highest=float(highest[place]),
-                taken_as_empty=column.wild_values,
+                taken_as_empty=column.outliers,
                 **column.spelling._asdict(),
             )
             columns.append(numbers)
-        return Model(
+        return SavedModel(
             format=FORMAT,
             target=table.target_name,
             target_kind=table.target_kind,
-            loss="logistic" if table.is_logistic else "squared",
+            loss=table.loss,
             classes=table.classes,
             is_of_changes=self.is_of_changes,
             encoding=table.encoding,

@@ -1,155 +1,201 @@
-"""What a table's page and the terminal say, from the files of its folder."""
+"""What a table's page and the terminal say. Every threshold behind a sentence is here."""
 
-import json
-from collections.abc import Mapping
+import math
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
-from whyzero.pipeline.pairs import Pair, by_penalty
+from whyzero.pipeline.pairs import Pair
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, parse_table
-from whyzero.tables.request import EMPTY_LEVEL, UNPENALISED
+from whyzero.tables.limits import EMPTY_LEVEL
+from whyzero.tables.result import (
+    UNPENALISED,
+    AlphaRow,
+    FeatureRow,
+    HeldOutRow,
+    LevelRow,
+    Result,
+    Summary,
+)
 from whyzero.tables.settings import TablesSettings
-from whyzero.tables.stored import read_results
+from whyzero.tables.stored import Stored
 
 VERDICTS = ("kept", "interchangeable", "unstable", "dropped", "excluded")
-TOO_GOOD = 0.999  # an AUC
-MOST_ROWS = 40  # of one verdict, on the page
-MOST_CATEGORIES, MOST_LEVELS = 8, 12  # whose levels are on the page, and of each
+NEAR_PERFECT = 0.999  # an AUC, or a share explained
+NO_CLEAR_GAIN = 0.01  # a share explained
+CLEAR_LEAD = 0.1  # in that share
+FAR_WORSE = -10  # that share, where it is no longer worth a number
+WORTH_NAMING, THE_SAME = 0.3, 0.9999  # correlations with a partner
+MAX_ROWS, MAX_LINES = 40, 20  # of one verdict, on the page and in the terminal
+MAX_CATEGORIES, MAX_LEVELS = 8, 12  # whose levels are on the page, and of each
+MAX_PATHS_NAMED = 10
+
+
+class Share(NamedTuple):
+    """With as many decimals as it takes to tell it from 0% and 100%."""
+
+    value: float
+    decimals: int
+    is_known: bool
+    is_none: bool  # once rounded
+    is_near_perfect: bool
+
+
+def share(value: float) -> Share:
+    decimals = 0 if 0.01 <= value <= 0.99 else 1
+    return Share(value, decimals, not math.isnan(value), not value >= 0.005, value > NEAR_PERFECT)
 
 
 @dataclass(frozen=True)
 class Feature:
-    name: str
-    verdict: str
-    zero_frequency: float
-    reason: str
-    copy_of: str
-    joint_verdict: str
-    partner: str
-    correlation: float
-    terms: int
-    empty_cells: int
-    read_as: str
-    levels: int
-    pooled_levels: int
-    likely_cause: str
+    row: FeatureRow
+    remark: str  # its likely cause, or else "shared level", "partner" or "borderline"
     term: str  # of a number's value, or the only one of a category
     coefficients: Pair[float] | None  # of that term
     when_empty: Pair[float] | None  # those of the term for a number's empty cells
 
 
 @dataclass(frozen=True)
+class Accuracy:
+    """Of L1 on held-out rows."""
+
+    explained: Share
+    auc: Share
+    has_no_clear_gain: bool
+    unpenalised_is_best: bool
+    unpenalised_leads_clearly: bool
+    unscored: list[str]  # the models whose error is not known
+    far_worse: list[str]  # than no features
+
+
+@dataclass(frozen=True)
 class TableFacts:
     name: str
     is_example: bool
-    about: dict[str, Any]  # summary.json
+    about: Summary
     is_of_changes: bool  # whether it is a series that was fitted in its changes from row to row
+    positive_share: Share
     by_verdict: dict[str, list[Feature]]  # the largest effect first
     copies: dict[str, list[str]]  # by their joint verdict
     shown: list[Feature]
     columns: int
-    levels: dict[str, list[SimpleNamespace]]  # that L1 uses, of the leading categories
-    alphas: Pair[SimpleNamespace]
+    has_many_levels: bool  # in some category
+    levels: dict[str, list[LevelRow]]  # that L1 uses, of the leading categories
+    alphas: Pair[AlphaRow]
     still_falling: list[str]  # the penalties whose error is lowest at their weakest alpha
-    held_out: list[SimpleNamespace]
-    unpenalised_is_best: bool
+    held_out: list[HeldOutRow]
+    accuracy: Accuracy
     gives_the_class_away: str  # the leading column, if the classes are all but perfectly told apart
     paths_drawn: int
+    names_only_some_paths: bool
     kept_shares: tuple[float, float]  # by L2, of the steepest direction and the flattest
     flat_directions: int
+    max_lines: int = MAX_LINES
 
 
-def _features(features: Table, coefficients: Table) -> list[Feature]:
-    terms = [*coefficients[1:]]
-    by_term = {row.term: row for row in terms}
-    found = []
-    for row in features[np.argsort(-features.effect, kind="stable")]:
-        is_quantity = row.terms > 0 and row.read_as != "category"
-        own = by_term[row.feature] if is_quantity else None
-        empty = by_term[f"{row.feature}={EMPTY_LEVEL}"] if is_quantity and row.terms > 1 else None
-        if row.terms == 1 and own is None:
-            own = next(term for term in terms if term.term.startswith(f"{row.feature}="))
-        cells = {key: value for key, value in vars(row).items() if key not in ("feature", "effect")}
-        for key, term in (("coefficients", own), ("when_empty", empty)):
-            cells[key] = Pair(term.l1, term.l2) if term else None
-        found.append(Feature(row.feature, term=own.term if own else "", **cells))
-    return found
+def _remark(row: FeatureRow) -> str:
+    if row.likely_cause:
+        return row.likely_cause
+    if row.levels > 2 and abs(row.correlation) > THE_SAME:
+        return "shared level"
+    if abs(row.correlation) >= WORTH_NAMING:
+        return "partner"
+    return "borderline" if row.verdict == "unstable" else ""
 
 
-def _used_levels(features: list[Feature], levels: Table) -> dict[str, list[SimpleNamespace]]:
+def _features(result: Result) -> list[Feature]:
+    by_term = {row.term: Pair(row.l1, row.l2) for row in result.coefficients[1:]}
+    only_levels = {row.feature: f"{row.feature}={row.level}" for row in result.levels}
+
+    def feature(row: FeatureRow) -> Feature:
+        if row.read_as == "category":
+            term = only_levels[row.feature] if row.terms == 1 else ""
+            return Feature(row, _remark(row), term, by_term.get(term), None)
+        term = row.feature if row.terms else ""
+        empty = by_term[f"{term}={EMPTY_LEVEL}"] if row.terms > 1 else None
+        return Feature(row, _remark(row), term, by_term.get(term), empty)
+
+    def size(row: FeatureRow) -> float:
+        """To the digits that are stored, so that a loaded fit has the same order."""
+        return -1.0 if math.isnan(row.effect) else float(f"{row.effect:.10g}")
+
+    return [*map(feature, sorted(result.features, key=size, reverse=True))]
+
+
+def _used_levels(features: list[Feature], levels: list[LevelRow]) -> dict[str, list[LevelRow]]:
     """Of a category with many, the ones most often used. The highest comes first."""
-    used = levels[levels.l1 != 0]
-    found: dict[str, list[SimpleNamespace]] = {}
-    for feature in (each for each in features if each.terms > 1 and each.levels):
-        own = sorted(used.where(feature=feature.name), key=lambda row: -row.used_share)
-        if own and len(found) < MOST_CATEGORIES:
-            found[feature.name] = sorted(own[:MOST_LEVELS], key=lambda row: -row.l1)
-    return found
-
-
-def _held_out(stored: Table, is_of_changes: bool) -> Table:
-    """Results of format 2 have only the error in a series' changes, under the plain names."""
-    if not is_of_changes or "step_error" in stored.columns:
-        return stored
-    unknown = dict.fromkeys(("error", "standard_error", "explained"), np.full(len(stored), np.nan))
-    steps = {"step_error": stored.error, "step_explained": stored.explained}
-    return Table(stored.columns | unknown | steps)
-
-
-def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = False) -> TableFacts:
-    def table(stem: str) -> Table:
-        return parse_table(files[f"{stem}.csv"])
-
-    about = {"counters": []} | json.loads(files["summary.json"])
-    is_of_changes = bool(about["series"]) and about["loss"] == "squared"
-    features = _features(table("features"), table("coefficients"))
-    by_verdict = {
-        verdict: [row for row in features if row.verdict == verdict] for verdict in VERDICTS
+    used: dict[str, list[LevelRow]] = {}
+    for level in sorted((each for each in levels if each.l1), key=lambda each: -each.used_share):
+        used.setdefault(level.feature, []).append(level)
+    names = [
+        each.row.feature for each in features if each.row.terms > 1 and each.row.feature in used
+    ]
+    return {
+        name: sorted(used[name][:MAX_LEVELS], key=lambda each: -each.l1)
+        for name in names[:MAX_CATEGORIES]
     }
+
+
+def _held_out(result: Result) -> list[HeldOutRow]:
+    """Results of format 2 have only the error in a series' changes, under the plain names."""
+    if not result.model.is_of_changes or result.held_out[0].step_error is not None:
+        return result.held_out
+    unknown = (math.nan,) * 3
+    return [HeldOutRow(row.model, *unknown, row.error, row.explained) for row in result.held_out]
+
+
+def _accuracy(held_out: list[HeldOutRow]) -> Accuracy:
+    l1, unpenalised = held_out[0], held_out[UNPENALISED]
+    return Accuracy(
+        explained=share(l1.explained),
+        auc=share(math.nan if l1.auc is None else l1.auc),
+        has_no_clear_gain=l1.explained < NO_CLEAR_GAIN,
+        unpenalised_is_best=all(unpenalised.error <= row.error for row in held_out),
+        unpenalised_leads_clearly=unpenalised.explained > max(l1.explained, 0) + CLEAR_LEAD,
+        unscored=[row.model for row in held_out if math.isnan(row.error)],
+        far_worse=[row.model for row in held_out if row.explained < FAR_WORSE],
+    )
+
+
+def table_facts(result: Result, name: str = "", is_example: bool = False) -> TableFacts:
+    about, features, held_out = result.summary, _features(result), _held_out(result)
+    by_verdict = {each: [f for f in features if f.row.verdict == each] for each in VERDICTS}
     copies: dict[str, list[str]] = {}
-    for row in by_verdict["interchangeable"]:
-        copies.setdefault(row.joint_verdict, []).append(row.name)
+    for feature in by_verdict["interchangeable"]:
+        copies.setdefault(feature.row.joint_verdict, []).append(feature.row.feature)
     shown = []
     for verdict, rows in by_verdict.items():
-        in_full = verdict in ("kept", "excluded") or len(features) <= 2 * MOST_ROWS
-        shown += rows[: MOST_ROWS if in_full else MOST_ROWS // 2]
-    alphas, kept = table("alphas"), table("spectrum").kept_share
-    held_out = _held_out(table("held_out"), is_of_changes)
-    validation = table("validation")
-    is_too_good = about["loss"] == "logistic" and held_out.auc[0] > TOO_GOOD
+        in_full = verdict in ("kept", "excluded") or len(features) <= 2 * MAX_ROWS
+        shown += rows[: MAX_ROWS if in_full else MAX_ROWS // 2]
+    weakest = {row.penalty: row.alpha for row in result.validation}  # The last of each counts.
+    accuracy, kept = _accuracy(held_out), [row.kept_share for row in result.spectrum]
+    paths_drawn = len({row.term for row in result.paths})
     return TableFacts(
         name=name,
         is_example=is_example,
         about=about,
-        is_of_changes=is_of_changes,
+        is_of_changes=result.model.is_of_changes,
+        positive_share=share(about.positive_share or 0),
         by_verdict=by_verdict,
         copies=copies,
         shown=shown,
         columns=len(features),
-        levels=_used_levels(features, table("levels")),
-        alphas=by_penalty(lambda name: alphas.first(penalty=name)),
-        still_falling=[
-            row.penalty.upper()
-            for row in alphas
-            if row.minimum <= validation.where(penalty=row.penalty).alpha.min()
-        ],
-        held_out=[*held_out],
-        unpenalised_is_best=not is_of_changes and np.nanargmin(held_out.error) == UNPENALISED,
-        gives_the_class_away=features[0].name if is_too_good else "",
-        paths_drawn=len(set(table("paths").term)),
-        kept_shares=(kept.max(initial=0), kept.min(initial=1)),
-        flat_directions=about["terms"] - len(kept),
+        has_many_levels=any(row.terms > 1 and row.levels for row in result.features),
+        levels=_used_levels(features, result.levels),
+        alphas=Pair(*result.alphas),
+        still_falling=[a.penalty.upper() for a in result.alphas if a.minimum <= weakest[a.penalty]],
+        held_out=held_out,
+        accuracy=accuracy,
+        gives_the_class_away=features[0].row.feature if accuracy.auc.is_near_perfect else "",
+        paths_drawn=paths_drawn,
+        names_only_some_paths=paths_drawn > MAX_PATHS_NAMED,
+        kept_shares=(max(kept, default=0), min(kept, default=1)),
+        flat_directions=about.terms - len(kept),
     )
 
 
 def facts(settings: Settings, results: Path) -> list[TableFacts]:
-    files = settings.of(TablesSettings).files
     return [
-        table_facts(read_results(results / "tables" / file.name), file.name, bool(file.example))
-        for file in files
+        table_facts(Stored(results / "tables" / file.name).result(), file.name, bool(file.example))
+        for file in settings.of(TablesSettings).files
     ]

@@ -23,9 +23,10 @@ from whyzero.plotting.style import (
     plain_log,
 )
 from whyzero.solvers import COMPARED, L2, Penalty
+from whyzero.tables.facts import MAX_PATHS_NAMED
 from whyzero.tables.plan import table_figures
 
-MOST_NAMED, MOST_BARS, LONGEST_NAME = 10, 30, 24
+MAX_BARS, LONGEST_NAME = 30, 24
 VERDICT_COLOUR = {"kept": BLUE, "unstable": ORANGE, "dropped": GREY}
 
 
@@ -60,7 +61,7 @@ def table_paths(paths: Table, alphas: Table, validation: Table) -> Figure:
             # Straight lines in α are curves on this axis, so the knots alone would mislead.
             at = np.union1d(grid, rows.alpha[rows.alpha > 0])
             values = np.interp(at, rows.alpha[::-1], rows.standardised_coefficient[::-1])
-            if rank < MOST_NAMED:
+            if rank < MAX_PATHS_NAMED:
                 line = "-" if rank < len(SERIES) else "--"
                 axes.plot(
                     at, values, line, color=SERIES[rank % len(SERIES)], label=label(str(term))
@@ -101,7 +102,7 @@ def table_validation(validation: Table, alphas: Table, held_out: Table) -> Figur
 
 def table_frequencies(features: Table) -> Figure:
     judged = features[features.verdict != "excluded"]
-    shown = judged[np.argsort(judged.zero_frequency, kind="stable")[:MOST_BARS]]
+    shown = judged[np.argsort(judged.zero_frequency, kind="stable")[:MAX_BARS]]
     verdicts = np.where(shown.verdict == "interchangeable", shown.joint_verdict, shown.verdict)
     figure, (axes,) = panels(1, height=1.05 + 0.25 * len(shown))
     places = np.arange(len(shown))
@@ -132,7 +133,7 @@ def table_frequencies(features: Table) -> Figure:
 
 def table_spectrum(spectrum: Table) -> Figure:
     figure, (values, kept) = panels(height=3.3)
-    marker = "o" if len(spectrum) <= MOST_BARS else ""
+    marker = "o" if len(spectrum) <= MAX_BARS else ""
     values.plot(
         spectrum.direction,
         spectrum.eigenvalue,

@@ -6,18 +6,20 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.errors import SolverError
-from whyzero.pipeline.files import Row
+from whyzero.inference.evidence import area_under_curve
+from whyzero.models.fit import NEXT_TO_NO_PENALTY, Fit, Fitted
+from whyzero.models.fitting import fit_on
+from whyzero.models.resampling import Split, count_units, folds
+from whyzero.models.validation import mean_over_folds, pooled
 from whyzero.pipeline.seeding import stream
 from whyzero.solvers import L2
-from whyzero.tables.choosing import Choice
-from whyzero.tables.evidence import area_under_curve
-from whyzero.tables.fitting import NEXT_TO_NO_PENALTY, Fit, Fitted, fit_on
-from whyzero.tables.request import OUTER_FOLDS, UNPENALISED
-from whyzero.tables.resampling import Split, count_groups, folds, over_the_fold
+from whyzero.tables.analysis import Analysis
+from whyzero.tables.limits import OUTER_FOLDS
+from whyzero.tables.result import UNPENALISED, HeldOutRow
 from whyzero.tables.serial import in_levels
 
 MODELS = ("L1", "L2", "least squares", "the plain mean")
-LOGISTIC_MODELS = ("L1", "L2", "next to no penalty", "the plain share")
+MODELS_OF_CLASSES = ("L1", "L2", "next to no penalty", "the plain share")
 
 
 class HeldOut:
@@ -26,66 +28,63 @@ class HeldOut:
     For a series that is fitted in its changes, `step_errors` is of those changes.
     """
 
-    def __init__(self, choice: Choice) -> None:
-        self.choice, self._rng = choice, stream(choice.seed, "outer folds")
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self._rng = analysis, stream(analysis.seed, "outer folds")
         self._areas: list[list[float]] = []
         self._has_unpenalised = True
-        design, found = choice.design, []
-        for whole_fold in folds(design, choice.fit.sample.rows, OUTER_FOLDS, self._rng):
-            is_fixed = choice.method.alpha is not None
-            if fold := [s for s in whole_fold if is_fixed or count_groups(design, s[0]) > 1]:
-                found.append(over_the_fold([*map(self._test, fold)], fold))
-        self.errors, self.step_errors = np.array(found).transpose(1, 0, 2)
+        problem, is_fixed, found = analysis.design.problem, analysis.tuning.alpha is not None, []
+        for whole_fold in folds(problem, problem.rows, OUTER_FOLDS, self._rng):
+            if fold := [s for s in whole_fold if is_fixed or count_units(problem, s[0]) > 1]:
+                found.append(pooled(problem, fold, [*map(self._test, fold)]))
+        errors, self._weights = map(np.array, zip(*found, strict=True))
+        self.errors, self.step_errors = errors.transpose(1, 0, 2)
 
     def _models(self, fit: Fit) -> Fitted:
-        validation = self.choice.validation
-        penalties = validation.sparse, L2
-        is_fixed = self.choice.method.alpha is not None
-        curves = {} if is_fixed else validation.curves(fit, penalties, self._rng)
-        models = [fit.at_or_near(each, validation.alpha(curves, each)) for each in penalties]
+        tuning, workers = self.analysis.tuning, self.analysis.workers
+        penalties = tuning.sparse, L2
+        curves = tuning.curves(fit, penalties, self._rng, workers) if tuning.alpha is None else {}
+        models = [fit.at_or_near(each, tuning.choose(curves, each)) for each in penalties]
+        # Separable classes have no optimum without a penalty.
+        weakest = 0.0 if fit.problem.loss.is_quadratic else NEXT_TO_NO_PENALTY
         try:
-            # Separable classes have no optimum without a penalty.
-            models.append(fit.at(L2, np.array([NEXT_TO_NO_PENALTY * fit.design.is_logistic])))
+            models.append(fit.at(L2, np.array([weakest])))
         except SolverError:  # It is only there to compare with.
             self._has_unpenalised = False
             models.append(fit.plain())
-        return Fitted(*map(np.concatenate, zip(*models, fit.plain(), strict=True)))
+        return Fitted.stacked(*models, fit.plain())
 
     def _errors_in_levels(self, fit: Fit, models: Fitted, testing: Ints) -> Floats:
-        assert self.choice.differencing
-        table, later = self.choice.table, self.choice.differencing.line.later
+        assert self.analysis.differencing
+        table, later = self.analysis.table, self.analysis.differencing.line.later
         fitted, tested = later[fit.sample.rows], later[testing]
-        slopes = fit.scaling.unpooled(models.weights).T
+        slopes = fit.in_own_units(models).coef.T
         fills, intercepts = in_levels(table.matrix[fitted], table.target[fitted], slopes)
         block = table.matrix[tested]
         predicted = np.where(np.isnan(block), fills, block) @ slopes + intercepts
         return np.asarray(((predicted - table.target[tested, None]) ** 2).mean(axis=0))
 
     def _test(self, split: Split) -> Floats:
-        training, testing = self.choice.fit.sample.split(*split)
+        training, testing = self.analysis.selection.fit.sample.split(*split)
         models = self._models(fit := fit_on(training))
-        as_fitted, labels = fit.errors(models, testing), fit.design.target[testing.rows]
-        if fit.design.is_logistic and np.ptp(labels):
-            scores = fit.scores(models, testing.rows)
-            self._areas.append([area_under_curve(each, labels) for each in scores])
-        if self.choice.is_differenced:
+        as_fitted, labels = fit.errors(models, testing), fit.problem.y[testing.rows]
+        if fit.problem.loss.has_classes and np.ptp(labels):
+            eta = fit.predictors(models, testing.rows)
+            self._areas.append([area_under_curve(each, labels) for each in eta])
+        if self.analysis.is_differenced:
             return np.array([self._errors_in_levels(fit, models, testing.rows), as_fitted])
         return np.array([as_fitted, as_fitted])
 
-    def rows(self) -> Iterator[Row]:
-        errors, steps = self.errors.mean(axis=0), self.step_errors.mean(axis=0)
+    def rows(self) -> Iterator[HeldOutRow]:
+        errors, spreads = mean_over_folds(self.errors, self._weights)
+        steps, _ = mean_over_folds(self.step_errors, self._weights)
         with np.errstate(divide="ignore", invalid="ignore"):  # The later rows may be constant.
-            columns = {
-                "error": errors,
-                "standard_error": self.errors.std(axis=0, ddof=1) / np.sqrt(len(self.errors)),
-                "explained": 1 - errors / errors[-1],
-            }
-            if self.choice.is_differenced:
+            columns = {"error": errors, "standard_error": spreads}
+            columns["explained"] = 1 - errors / errors[-1]
+            if self.analysis.is_differenced:
                 columns |= {"step_error": steps, "step_explained": 1 - steps / steps[-1]}
-        if is_logistic := self.choice.design.is_logistic:
+        if has_classes := self.analysis.design.problem.loss.has_classes:
             columns["auc"] = np.mean(self._areas or [[np.nan] * len(MODELS)], axis=0)
-        for place, model in enumerate(LOGISTIC_MODELS if is_logistic else MODELS):
+        for place, model in enumerate(MODELS_OF_CLASSES if has_classes else MODELS):
             is_known = self._has_unpenalised or place != UNPENALISED
-            yield {"model": model} | {
-                name: values[place] if is_known else np.nan for name, values in columns.items()
-            }
+            own = {key: float(each[place]) if is_known else np.nan for key, each in columns.items()}
+            yield HeldOutRow(model, **own)

@@ -1,6 +1,5 @@
 """One table's own page, and its verdicts for a terminal or a notebook."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,11 +7,12 @@ from whyzero.pipeline.functions import WORKFLOW
 from whyzero.report.page import Page
 from whyzero.tables.facts import table_facts
 from whyzero.tables.plan import table_figures
+from whyzero.tables.result import Result
 
 
 class TablePage:
-    def __init__(self, files: Mapping[str, str], sources: Path = WORKFLOW / "report") -> None:
-        self.facts, self.sources = table_facts(files), sources
+    def __init__(self, result: Result, sources: Path = WORKFLOW / "report") -> None:
+        self.facts, self.sources = table_facts(result), sources
 
     @property
     def _words(self) -> Page:

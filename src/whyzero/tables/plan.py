@@ -1,6 +1,5 @@
 """Each table's job and figures, from the settings."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from whyzero.errors import Refusal
 from whyzero.pipeline.drawings import Drawing, drawing
 from whyzero.pipeline.fingerprints import code_fingerprint, file_fingerprint, fingerprint
 from whyzero.pipeline.settings import Settings
-from whyzero.tables.request import Method
+from whyzero.tables.options import FitOptions
 from whyzero.tables.settings import TablesSettings
 from whyzero.tables.source import check_file
 
@@ -28,7 +27,9 @@ FIGURES = {
 class TableJob(NamedTuple):
     version: str  # of the file's contents, of how it is to be read, and of the code that reads it
     seed: int
-    method: Method
+    options: FitOptions
+    folds: int
+    repeats: int
 
 
 def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
@@ -48,9 +49,9 @@ def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
                 raise
             contents = str(refusal)
         # An example lies elsewhere in every install, and only its name shows in a result.
-        how = replace(request, path=Path(request.path).name)
+        how = request.model_copy(update={"path": Path(request.path).name})
         version = fingerprint(code, how, contents, own.folds, file.alpha == 0)
-        jobs[file.name] = TableJob(version, settings.seed, file.method(own.folds, own.repeats))
+        jobs[file.name] = TableJob(version, settings.seed, how, own.folds, own.repeats)
     return jobs
 
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,26 +12,26 @@ import pyarrow.compute as pc
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import Row, Sheet
-from whyzero.tables.far_values import GAP
-from whyzero.tables.model import Levels, Model, Numbers
-from whyzero.tables.reading.columns import Category, Quantity, level_key, read_columns
+from whyzero.solvers.losses import LOSSES
+from whyzero.tables.encoding.far_values import GAP
+from whyzero.tables.notes import MAX_NAMED, Note, first_few, in_english, note, quoted
+from whyzero.tables.options import ReadingOptions
+from whyzero.tables.reading.columns import Category, Contents, Quantity, level_key, read_columns
 from whyzero.tables.reading.dates import spelled_day
 from whyzero.tables.reading.formats import grid_of
 from whyzero.tables.reading.frames import Frame
 from whyzero.tables.reading.grid import Grid, loose
+from whyzero.tables.reading.typed import read_periods
 from whyzero.tables.request import Request
+from whyzero.tables.saved_model import Levels, Numbers, SavedModel
 
-MOST_NAMED = 8
 TRUTHS = ["False", "True", "FALSE", "TRUE"]  # which count as 0 and 1 in a column of numbers
-# What is counted in each column, and what is said of it.
+# What is counted in each row, and the kind of note that sums it up by column.
 EVENTS = {
-    "empty_cells": "Empty cells, which count as the fitted empty ones, or else as the average",
-    "unseen_levels": "Levels that the fitted rows lack, which count as rare or average ones",
-    "far_values": "Values far outside those of the fitted rows, which are used as they are",
+    "empty_cells": "empty_cells",
+    "unseen_levels": "unseen_levels",
+    "far_values": "beyond_the_range",
 }
-SERIES_NOTE = (
-    "The model was fitted on changes from row to row, but each prediction uses only its own row."
-)
 
 
 class Predictions(NamedTuple):
@@ -40,12 +39,6 @@ class Predictions(NamedTuple):
     row_numbers: Ints
     counts: dict[str, Ints]  # of each event, in each row
     notes: list[str]
-
-
-def _listed(words: Iterable[str]) -> str:
-    every = [*words]
-    more = f" and {len(every) - MOST_NAMED:,} more" if every[MOST_NAMED:] else ""
-    return ", ".join(every[:MOST_NAMED]) + more
 
 
 def _level_effects(
@@ -78,7 +71,7 @@ def _number_effects(
     return effects, {"empty_cells": is_empty, "far_values": is_far}
 
 
-def _names_in(grid: Grid, model: Model, penalty: str) -> dict[str, str]:
+def _names_in(grid: Grid, model: SavedModel, penalty: str) -> dict[str, str]:
     """Each of the model's columns that the grid has, and its name there."""
     own = {column.name for column in model.columns}
     spelled = {loose(name): name for name in grid.columns if name not in own}
@@ -89,15 +82,14 @@ def _names_in(grid: Grid, model: Model, penalty: str) -> dict[str, str]:
     }
     missing = [column for column in model.columns if column.name not in found]
     if needed := [repr(column.name) for column in missing if column.is_used(penalty)]:
-        raise Refusal(f"the model needs columns that it lacks: {_listed(needed)}")
+        raise Refusal(f"the model needs columns that it lacks: {first_few(needed)}")
     if missing:
-        unused = _listed(column.name for column in missing)
-        grid.notes.append(f"Missing columns, which this model does not use: {unused}.")
+        grid.notes.append(note("missing_columns", columns=first_few(each.name for each in missing)))
     return found
 
 
 def _read(
-    grid: Grid, model: Model, penalty: str, request: Request
+    grid: Grid, model: SavedModel, penalty: str, request: Request
 ) -> dict[str, Quantity | Category]:
     names = _names_in(grid, model, penalty)
     present = [column for column in model.columns if column.name in names]
@@ -109,6 +101,9 @@ def _read(
             grid.columns[name] = pc.coalesce(
                 pc.bit_wise_and(truths, 1).cast(pa.string()), grid.columns[name]
             )
+    for name, spelling in known.items():
+        if spelling.period[:1] in ("Q", "Y", "A") and name not in grid.stored_kinds:
+            read_periods(grid, name, spelling.period)
     contents = read_columns(grid, [names[each.name] for each in present], declared, request, known)
     for name, cells in contents.items():
         if (
@@ -116,42 +111,51 @@ def _read(
             and cells.kind == "date"
             and cells.spelling.unit != known[name].unit
         ):
-            grid.notes.append(
-                f"Either these times of {name} or the fitted ones have no time zone. "
-                "Those are taken as UTC."
-            )
+            grid.notes.append(note("one_sided_zone", column=name))
     return {name: contents[there] for name, there in names.items()}
 
 
-def predict(
-    model: Model, penalty: str, request: Request, frame: Frame | None = None
-) -> Predictions:
-    """For each row of the request's file, or else of the frame."""
-    if penalty not in ("l1", "l2"):
-        raise Refusal(f"penalty must be 'l1' or 'l2', not {penalty!r}")
-    # The header is found by one name, so that has to be one that cannot be missing.
-    anchor = max(model.columns, key=lambda column: column.is_used(penalty))
-    request = replace(
-        request,
-        target=anchor.name,
-        categories=tuple(each.name for each in model.columns if isinstance(each, Levels)),
+def _request(model: SavedModel, penalty: str, path: str, reading: ReadingOptions) -> Request:
+    categories = [each for each in model.columns if isinstance(each, Levels)]
+    words = [*(each.name for each in model.columns), *(w for c in categories for w in c.effects)]
+    return Request.of(
+        reading,
+        path=path,
+        # The header is found by one name, so that has to be one that cannot be missing.
+        target=max(model.columns, key=lambda column: column.is_used(penalty)).name,
+        categories=[each.name for each in categories],
         every_row=True,
         usual_encoding=model.encoding,
-        usual_letters="".join(
-            {*"".join(each.name + "".join(getattr(each, "effects", ())) for each in model.columns)}
-        ),
-        numbered_levels=tuple(
-            each.name
-            for each in model.columns
-            if isinstance(each, Levels) and each.has_numbers_for_levels
-        ),
+        usual_letters="".join({*"".join(words)}),
         usual_delimiter=model.delimiter,
+        numbered_levels=[
+            c.name for c in categories if model.format == 1 and c.has_numbers_for_levels
+        ],
     )
+
+
+def _summed_up(event: str, by_column: Mapping[str, Flags], contents: Contents) -> Note:
+    def tally(name: str, where: Flags) -> dict[str, object]:
+        cells, example = contents[name], ""
+        if isinstance(cells, Category) and event == "unseen_levels":
+            example = quoted(cells.levels[cells.codes[where.argmax()]])
+        return {"name": name, "count": int(where.sum()), "example": example}
+
+    named = [tally(*pair) for pair in [*by_column.items()][:MAX_NAMED]]
+    return note(EVENTS[event], columns=named, more=len(by_column) - len(named))
+
+
+def predict(
+    model: SavedModel, penalty: str, path: str, reading: ReadingOptions, frame: Frame | None = None
+) -> Predictions:
+    """For each row of the file, or else of the frame."""
+    if penalty not in ("l1", "l2"):
+        raise Refusal(f"penalty must be 'l1' or 'l2', not {penalty!r}")
+    request = _request(model, penalty, path, reading)
     with grid_of(request, frame) as grid:
         contents, rows = _read(grid, model, penalty, request), len(grid.row_numbers)
-    sums = np.full(rows, getattr(model.intercept, penalty))
-    counts = {event: np.zeros(rows, np.int64) for event in EVENTS}
-    by_column: dict[str, list[str]] = {event: [] for event in EVENTS}
+    eta = np.full(rows, getattr(model.intercept, penalty))
+    happened: dict[str, dict[str, Flags]] = {event: {} for event in EVENTS}
     for column in (column for column in model.columns if column.name in contents):
         cells = contents[column.name]
         if isinstance(column, Levels) and isinstance(cells, Category):
@@ -159,25 +163,17 @@ def predict(
         else:
             assert isinstance(column, Numbers) and isinstance(cells, Quantity)
             effects, events = _number_effects(column, cells, penalty)
-        sums += effects
-        for event, where in events.items():
-            if count := np.count_nonzero(where):
-                counts[event] += where
-                example = ""
-                if isinstance(cells, Category) and event == "unseen_levels":
-                    example = f" (such as {cells.levels[cells.codes[where.argmax()]]!r:.40})"
-                by_column[event].append(f"{count:,} in {column.name}{example}")
-    notes = [
-        *grid.notes,
-        *(f"{EVENTS[event]}: {_listed(each)}." for event, each in by_column.items() if each),
-    ]
-    values = np.exp(-np.logaddexp(0, -sums)) if model.loss == "logistic" else sums
-    return Predictions(
-        values, grid.row_numbers, counts, notes + [SERIES_NOTE] * model.is_of_changes
-    )
+        eta += effects
+        for event in (event for event, where in events.items() if where.any()):
+            happened[event][column.name] = events[event]
+    counts = {e: np.sum([np.zeros(rows, int), *each.values()], 0) for e, each in happened.items()}
+    notes = [*grid.notes, *(_summed_up(e, each, contents) for e, each in happened.items() if each)]
+    notes += [note("fitted_on_changes")] * model.is_of_changes
+    values = LOSSES[model.loss].inverse_link(eta)
+    return Predictions(values, grid.row_numbers, counts, in_english(notes))
 
 
-def _in_words(model: Model, value: float) -> Mapping[str, str]:
+def _in_words(model: SavedModel, value: float) -> Mapping[str, str]:
     if model.classes:
         return {"class": model.classes[value > 0.5]}
     if model.target_kind == "date":
@@ -187,7 +183,7 @@ def _in_words(model: Model, value: float) -> Mapping[str, str]:
     return {}
 
 
-def as_sheet(model: Model, found: Predictions) -> Sheet:
+def as_sheet(model: SavedModel, found: Predictions) -> Sheet:
     """With every digit."""
     counts = zip(*(each.tolist() for each in found.counts.values()), strict=True)
     rows: Iterable[Row] = (

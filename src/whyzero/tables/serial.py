@@ -10,20 +10,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.tables.design import Design
-from whyzero.tables.terms import filled_means
-from whyzero.tables.timelines import Timeline
+from whyzero.models.scaling import filled_means
+from whyzero.tables.encoding.design import Design
+from whyzero.tables.encoding.timelines import Timeline
 
-LEAST_PAIRS = 20
-LEAST_CORRELATION, LEAST_SCORE = 0.2, 2.5  # The second is in standard errors.
+MIN_PAIRS = 20
+MIN_CORRELATION, MIN_SCORE = 0.2, 2.5  # The second is in standard errors.
 # An estimate of ρ = 1 from n pairs falls short by up to about this much over n, and by more for
 # each term that might wander along with the target.
-SHORTFALL, SHORTFALL_OF_A_TERM, MOST_WANDERING = 15, 4, 10
+SHORTFALL, SHORTFALL_OF_A_TERM, MAX_WANDERING = 15, 4, 10
 RHOS = np.arange(101) / 100
 
 
 def lag_correlation(residuals: Floats, line: Timeline) -> float:
-    if len(line.later) < LEAST_PAIRS:
+    if len(line.later) < MIN_PAIRS:
         return 0.0
     later, earlier = (
         residuals[rows] - residuals[rows].mean() for rows in (line.later, line.earlier)
@@ -34,14 +34,7 @@ def lag_correlation(residuals: Floats, line: Timeline) -> float:
 
 def is_serial(correlation: float, line: Timeline) -> bool:
     return bool(
-        correlation > LEAST_CORRELATION and correlation * np.sqrt(len(line.later)) > LEAST_SCORE
-    )
-
-
-def least_squares(terms: Floats, target: Floats) -> Floats:
-    """The slopes, with a free intercept."""
-    return np.asarray(
-        np.linalg.lstsq(terms - terms.mean(axis=0), target - target.mean(), rcond=1e-10)[0]
+        correlation > MIN_CORRELATION and correlation * np.sqrt(len(line.later)) > MIN_SCORE
     )
 
 
@@ -68,16 +61,7 @@ class Differencing:
         # Evenly spaced dates have equal steps, but for their rounding.
         even = np.ptp(matrix, axis=0) <= 1e-12 * np.abs(design.matrix).max(axis=0)
         matrix[:, even] = 0
-        return replace(
-            design,
-            matrix=matrix,
-            target=self(design.target),
-            groups=np.unique(design.groups[later], return_inverse=True)[1],
-            pools=[pool._replace(codes=pool.codes[later]) for pool in design.pools],
-            times=self.line.times[later],
-            far_targets=None,
-            trend=self.line.column if self.keeps_trend else "",
-        )
+        return design.as_series(later, matrix, self(design.target), self.line.times[later])
 
 
 def in_levels(matrix: Floats, target: Floats, slopes: Floats) -> tuple[Floats, Floats]:
@@ -91,15 +75,7 @@ def in_order(design: Design, line: Timeline) -> tuple[Design, Timeline]:
     rows = np.argsort(line.times, kind="stable")[: np.count_nonzero(~np.isnan(line.times))]
     places = np.empty(len(line.times), np.int64)
     places[rows] = np.arange(len(rows))
-    ordered = replace(
-        design,
-        matrix=design.matrix[rows],
-        target=design.target[rows],
-        groups=np.unique(design.groups[rows], return_inverse=True)[1],
-        pools=[pool._replace(codes=pool.codes[rows]) for pool in design.pools],
-        times=line.times[rows],
-        counters={name: values[rows] for name, values in design.counters.items()},
-    )
+    ordered = design.as_series(rows, design.matrix[rows], design.target[rows], line.times[rows])
     moved = replace(
         line, times=line.times[rows], later=places[line.later], earlier=places[line.earlier]
     )
@@ -126,7 +102,7 @@ def estimate(design: Design, terms: Floats, line: Timeline) -> Differencing:
     steady = int((terms[line.later] == terms[line.earlier]).all(axis=0).sum())
     rho = round(rho + (1 + 3 * rho) * min(steady, len(line.starts)) / len(line.later), 2)
     has_time = any(column.name == line.column and column.terms for column in design.columns)
-    shortfall = SHORTFALL + SHORTFALL_OF_A_TERM * min(terms.shape[1] - steady, MOST_WANDERING)
+    shortfall = SHORTFALL + SHORTFALL_OF_A_TERM * min(terms.shape[1] - steady, MAX_WANDERING)
     if rho > 0.5 and len(line.later) * (1 - rho) < shortfall:
         walk = Differencing(line, 1.0, keeps_trend=has_time)
         changes = np.nan_to_num(walk.of_design(design).matrix)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from whyzero.errors import Refusal
 from whyzero.pipeline.functions import known_studies
-from whyzero.tables.request import MOST_BYTES
+from whyzero.tables.limits import MAX_BYTES
 
 
 def _problem(file: Path) -> str | None:
@@ -18,8 +18,8 @@ def _problem(file: Path) -> str | None:
     made_by_runs = [Path("results", name).resolve() for name in (*known_studies(), "shards")]
     if any(map(file.resolve().is_relative_to, made_by_runs)):
         return "it lies among the results, where a run may replace it; copy it elsewhere"
-    if (size := file.stat().st_size) > MOST_BYTES:
-        return f"it has {size / 1e6:,.0f} MB, over the limit of {MOST_BYTES / 1e6:,.0f} MB"
+    if (size := file.stat().st_size) > MAX_BYTES:
+        return f"it has {size / 1e6:,.0f} MB, over the limit of {MAX_BYTES / 1e6:,.0f} MB"
     return None if os.access(file, os.R_OK) else "you have no permission to read it"
 
 

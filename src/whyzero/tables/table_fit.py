@@ -1,10 +1,8 @@
 """A fitted table: its results, its model, and its folder."""
 
-import io
 import os
 import tempfile
 import warnings
-from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from whyzero.arrays import Floats
 from whyzero.errors import Refusal
-from whyzero.pipeline.files import as_given, write_text
+from whyzero.pipeline.files import write_text
 from whyzero.pipeline.settings import validated
-from whyzero.pipeline.table import NAMES
-from whyzero.tables.model import Model
+from whyzero.tables.options import ReadingOptions
 from whyzero.tables.plan import RESULT_FILES
 from whyzero.tables.predicting import Predictions, predict
 from whyzero.tables.reading.frames import Frame, is_frame
-from whyzero.tables.settings import ReadingSettings
-from whyzero.tables.stored import FIT_FILES, read_results, undamaged
+from whyzero.tables.result import Result
+from whyzero.tables.stored import FIT_FILES, ROWS, Stored, as_files, columns_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -30,7 +27,7 @@ if TYPE_CHECKING:
 FRAME = "the DataFrame"  # in place of a file's name
 
 
-def path_or_frame(table: object) -> "tuple[str, Frame | None]":
+def path_or_frame(table: object) -> tuple[str, Frame | None]:
     if isinstance(table, str | os.PathLike):
         return str(Path(table).expanduser()), None
     if not is_frame(table):
@@ -41,41 +38,55 @@ def path_or_frame(table: object) -> "tuple[str, Frame | None]":
 class TableFit:
     """What `fit_table` and `load_fit` return. Printed, or in a notebook, it shows its verdicts."""
 
-    def __init__(self, files: Mapping[str, str], folder: Path | None = None) -> None:
-        """`folder` is where the files were stored, unless they are fresh."""
-        self._files, self._folder = dict(files), folder
-        self.model = Model.parse(files["model.json"], (folder or Path()) / "model.json")
+    def __init__(self, source: Result | Stored) -> None:
+        self._source = source
+        self.model = source.model() if isinstance(source, Stored) else source.model
 
-    def _using(self, *names: str) -> AbstractContextManager[None]:
-        return undamaged(self._files, self._folder, *names) if self._folder else nullcontext()
+    def _rows(self, name: str) -> list[Any]:
+        source = self._source
+        return source.rows(name) if isinstance(source, Stored) else [*getattr(source, name)]
 
     def _frame(self, name: str) -> "DataFrame":
         import pandas as pd
 
-        if name not in self._files:
-            raise Refusal(f"the folder of this fit had no {name}")
-        text = io.StringIO(self._files[name])
-        with self._using(name):
-            return pd.read_csv(
-                text,
-                converters=dict.fromkeys(NAMES, lambda cell: as_given(cell) or None),
-                float_precision="round_trip",
-            )
+        rows = self._rows(name)
+        cells = [[None if cell == "" else cell for cell in row] for row in rows]
+        return pd.DataFrame(cells, columns=ROWS[name]._fields)[columns_of(name, rows)]
 
     @property
     def features(self) -> "DataFrame":
         """A verdict for each column, as in `features.csv`."""
-        return self._frame("features.csv")
+        return self._frame("features")
 
     @property
     def coefficients(self) -> "DataFrame":
         """In the table's own units, as in `coefficients.csv`."""
-        return self._frame("coefficients.csv")
+        return self._frame("coefficients")
 
     @property
     def held_out(self) -> "DataFrame":
         """The error on unseen rows, as in `held_out.csv`."""
-        return self._frame("held_out.csv")
+        return self._frame("held_out")
+
+    @property
+    def alpha(self) -> float:
+        """The strength of L1, or of the elastic net in its place."""
+        return float(self._rows("alphas")[0].alpha)
+
+    @property
+    def alphas(self) -> "DataFrame":
+        """For both penalties, the alpha in use and what each rule chose, as in `alphas.csv`."""
+        return self._frame("alphas")
+
+    @property
+    def path(self) -> "DataFrame":
+        """The leading terms' standardised coefficients at each alpha, as in `paths.csv`."""
+        return self._frame("paths")
+
+    @property
+    def validation(self) -> "DataFrame":
+        """The cross-validated error at each alpha, as in `validation.csv`."""
+        return self._frame("validation")
 
     @property
     def classes(self) -> tuple[str, str] | None:
@@ -84,12 +95,10 @@ class TableFit:
 
     def predictions(self, rows: object, penalty: str, **reading: Any) -> Predictions:
         path, frame = path_or_frame(rows)
-        return predict(
-            self.model, penalty, validated(ReadingSettings, reading).request(path), frame
-        )
+        return predict(self.model, penalty, path, validated(ReadingOptions, reading), frame)
 
     def predict(
-        self, rows: "Frame | str | os.PathLike[str]", penalty: str = "l1", **reading: Any
+        self, rows: Frame | str | os.PathLike[str], penalty: str = "l1", **reading: Any
     ) -> Floats:
         """One prediction for each row. For a yes/no target, the positive class's probability.
 
@@ -109,7 +118,21 @@ class TableFit:
             warnings.warn(" ".join(found.notes), stacklevel=2)
         return found.values
 
-    def save(self, folder: "str | os.PathLike[str]") -> None:
+    def _build(self, results: Path, name: str, has_selection: bool) -> None:
+        """Write all its files, as `results/tables/NAME`."""
+        from whyzero.tables.figures import draw_all
+
+        source = self._source
+        for file, text in (
+            source.files if isinstance(source, Stored) else as_files(source)
+        ).items():
+            write_text(results / "tables" / name / file, text)
+        with self._undamaged():
+            if self._page:
+                draw_all(results, name)
+                self._page.write(results, name, has_selection)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the results, the model, the figures and the page, as `whyzero table` does.
 
         Parameters
@@ -117,62 +140,58 @@ class TableFit:
         folder
             It is made if need be. An earlier fit in it is replaced, and no other file is.
         """
-        from whyzero.tables.figures import draw_all
-
         final = Path(folder).expanduser().resolve()
         final.mkdir(parents=True, exist_ok=True)
+        beside = [final.parent.parent / name for name in ("report.html", "selection/rules.csv")]
         # Built apart, so that a failure or Ctrl-C leaves the earlier results whole.
         with tempfile.TemporaryDirectory(prefix=".", dir=final) as apart:
-            built = Path(apart, "tables", "fit")
-            for name, text in self._files.items():
-                write_text(built / name, text)
-            beside = [final.parent.parent / name for name in ("report.html", "selection/rules.csv")]
-            with self._using(*RESULT_FILES):
-                if self._is_whole:
-                    draw_all(Path(apart), built.name)
-                    self._page.write(Path(apart), built.name, all(map(Path.is_file, beside)))
-            paths = [*built.iterdir()]
-            in_the_way = [name for name in FIT_FILES if (final / name).exists()]
-            if in_the_way and not _holds_a_fit(final):
-                raise Refusal(
-                    f"{final} has a {in_the_way[0]} that is of no fit. Choose another folder."
-                )
-            # A fit that was loaded without its verdicts must not come to lie beside another's.
-            if in_the_way and read_results(final).get("model.json") != self._files["model.json"]:
-                for name in {*FIT_FILES} - {path.name for path in paths}:
-                    (final / name).unlink(missing_ok=True)
-            for path in paths:
-                path.replace(final / path.name)
+            self._build(Path(apart), "fit", has_selection=all(map(Path.is_file, beside)))
+            _replace_fit(final, Path(apart, "tables", "fit"))
 
-    @property
-    def _is_whole(self) -> bool:
-        return self._files.keys() >= {*RESULT_FILES}
+    def _undamaged(self) -> AbstractContextManager[None]:
+        source = self._source
+        return source.undamaged(*RESULT_FILES) if isinstance(source, Stored) else nullcontext()
 
     @cached_property
-    def _page(self) -> "TablePage":
+    def _page(self) -> "TablePage | None":
+        """None for a model that was loaded without its results."""
         from whyzero.tables.page import TablePage
 
-        return TablePage(self._files)
+        if isinstance(source := self._source, Stored):
+            return TablePage(source.result()) if source.is_whole else None
+        return TablePage(source)
 
     def __repr__(self) -> str:
-        if not self._is_whole:
-            return f"<A model of {self.model.target}>"
-        with self._using(*RESULT_FILES):
-            return "\n".join(self._page.lines())
+        with self._undamaged():
+            return (
+                "\n".join(self._page.lines()) if self._page else f"<A model of {self.model.target}>"
+            )
 
     def _repr_html_(self) -> str | None:
-        with self._using(*RESULT_FILES):
-            return self._page.for_a_notebook() if self._is_whole else None
+        with self._undamaged():
+            return self._page.for_a_notebook() if self._page else None
 
 
-def _holds_a_fit(folder: Path) -> bool:
-    files = read_results(folder)
+def _holds_a_fit(stored: Stored) -> bool:
     with suppress(Refusal):
-        return bool(Model.parse(files.get("model.json", ""), folder))
-    return files.keys() >= {"features.csv", "alphas.csv", "summary.json"}
+        return bool(stored.model())
+    return stored.files.keys() >= {"features.csv", "alphas.csv", "summary.json"}
 
 
-def load_fit(folder: "str | os.PathLike[str]") -> TableFit:
+def _replace_fit(final: Path, built: Path) -> None:
+    earlier, names = Stored(final), {path.name for path in built.iterdir()}
+    in_the_way = [name for name in FIT_FILES if (final / name).exists()]
+    if in_the_way and not _holds_a_fit(earlier):
+        raise Refusal(f"{final} has a {in_the_way[0]} that is of no fit. Choose another folder.")
+    # A fit that was loaded without its verdicts must not come to lie beside another's.
+    if earlier.files.get("model.json") != (built / "model.json").read_text(encoding="utf-8"):
+        for name in {*in_the_way} - names:
+            (final / name).unlink()
+    for name in names:
+        (built / name).replace(final / name)
+
+
+def load_fit(folder: str | os.PathLike[str]) -> TableFit:
     """A fit that `whyzero table`, the workflow or `save` wrote. Loading it runs no code.
 
     Parameters
@@ -189,4 +208,4 @@ def load_fit(folder: "str | os.PathLike[str]") -> TableFit:
                 "`whyzero table FILE --target COLUMN` again, or the workflow if it made them."
             )
         raise Refusal(f"{place} is not the folder of a fit: it has no model.json.")
-    return TableFit(read_results(place), place)
+    return TableFit(Stored(place))

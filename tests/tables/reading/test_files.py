@@ -5,10 +5,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from designs import design_of
 from whyzero.errors import Refusal
-from whyzero.tables.design import read_design
 from whyzero.tables.reading import delimited, regular
-from whyzero.tables.request import Request
 
 _rng = np.random.default_rng(0)
 CLEAN = pd.DataFrame(
@@ -36,7 +35,7 @@ def spelled(style):
 def read(tmp_path):
     def design(content, name="table.csv", target="Net revenue", **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_design(Request(str(tmp_path / name), target, **options), folds=5)
+        return design_of(tmp_path / name, target, **options)
 
     return design
 
@@ -159,7 +158,7 @@ def test_terms_and_exclusions(read):
         "note": "ignored on request",
     }
     assert len(design.target) == 28
-    assert design.notes == ["Rows with no target, which are left out: 2."]
+    assert design.notes == [("no_target", {"count": 2})]
     assert design.columns[0].empty_cells == 1
 
 
@@ -224,7 +223,7 @@ def test_a_large_file_reads_as_it_does_row_by_row(read, monkeypatch):
             return str(refusal)
         return design.columns, design.matrix.tobytes(), design.target.tobytes(), design.notes
 
-    monkeypatch.setattr(regular, "LEAST_BYTES", 0)
+    monkeypatch.setattr(regular, "MIN_BYTES", 0)
     monkeypatch.setattr(regular, "BLOCK_BYTES", 1000)
     by_arrow, original = [], delimited.read_regular
     for content in large_files():

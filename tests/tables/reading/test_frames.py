@@ -8,12 +8,11 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from designs import design_of
 from reference import DATA
 
 from whyzero import cross_validate, fit_table
-from whyzero.tables.design import read_design
 from whyzero.tables.reading.grid import tidy_cells
-from whyzero.tables.request import Request
 
 ROWS = 60
 _rng = np.random.default_rng(0)
@@ -26,8 +25,7 @@ def quick(table, target="y", **options):
 
 
 def days(table, name="c"):
-    frame, path = (table, "t") if isinstance(table, pd.DataFrame) else (None, str(table))
-    design = read_design(Request(path, "y"), 5, frame)
+    design = design_of(table)
     [column] = (each for each in design.columns if each.name == name)
     return design.matrix[:, column.terms[name]]
 
@@ -42,6 +40,7 @@ LEVELS = {
     "float32": pd.Index(np.float32([0.1, 0.2, 0.7])),
     "float64": pd.Index([1.0, 2.0, 2.5]),
     "quarters": pd.period_range("2024Q1", periods=3, freq="Q-MAR"),
+    "years": pd.period_range("2024", periods=3, freq="Y"),
     "intervals": pd.interval_range(0, 3),
 }
 
@@ -70,6 +69,14 @@ def test_a_period_is_its_start(tmp_path, period):
     BASE.assign(c=periods).to_parquet(tmp_path / "t.parquet")
     for table in (BASE.assign(c=periods), tmp_path / "t.parquet"):
         assert days(table) == pytest.approx(expected.to_numpy(), nan_ok=True)
+
+
+@pytest.mark.parametrize("period", ["Q-MAR", "Y", "Y-JUN"])
+def test_periods_in_a_file_are_those_of_the_fitted_frame(tmp_path, period):
+    table = BASE.assign(c=pd.period_range("2020-05", periods=3, freq=period)[CODES])
+    table.to_csv(tmp_path / "t.csv", index=False)
+    found = quick(table)
+    assert found.predict(tmp_path / "t.csv") == pytest.approx(found.predict(table))
 
 
 def test_weeks_stored_and_typed(tmp_path):

@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from designs import design_of
 from reference import DATA
 
 from whyzero.errors import Refusal
-from whyzero.tables.design import read_design
-from whyzero.tables.request import Request
+from whyzero.tables.notes import in_english
 
 ROWS = 30
 _rng = np.random.default_rng(0)
@@ -22,7 +22,7 @@ AS_NUMBERS = (DAYS - pd.Timestamp("1970")).days.tolist()
 
 
 def read(path, **options):
-    return read_design(Request(str(path), "y", **options), 5)
+    return design_of(path, "y", **options)
 
 
 def misread(name, **options):
@@ -123,7 +123,7 @@ def test_dates_in_rival_forms_are_refused(with_column, cells):
 def test_a_word_among_dates_is_empty_and_named(with_column):
     design = with_column(["ongoing", *DAYS.strftime("%Y-%m-%d")])
     assert (column(design).kind, column(design).empty_cells) == ("date", 1)
-    assert "'ongoing' in row 2" in design.notes[0]
+    assert "'ongoing' in row 2" in in_english(design.notes)[0]
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_every_bad_column_is_named_at_once(tmp_path):
 
 
 def test_workbooks():
-    assert "The sheet is Data." in misread("hidden_sheet.xlsx").notes
+    assert "The sheet is Data." in in_english(misread("hidden_sheet.xlsx").notes)
     region = column(misread("merged.ods"), "region")
     assert (region.levels, region.empty_cells) == (4, 0)
     assert column(misread("excel_duration.xlsx"), "run_time").kind == "duration"

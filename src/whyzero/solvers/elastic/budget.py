@@ -13,7 +13,7 @@ from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work, new_work
 
-MOST_STEPS = 300
+MAX_STEPS = 300
 CLOSE = 1e-12
 
 
@@ -42,13 +42,13 @@ def _between(ratio: float, inner: Floats, outer: Floats, budgets: Floats) -> Flo
 def by_search(penalty: Blend, losses: Quadratic, work: Work, residuals: Floats) -> None:
     """`work` holds the answer at the low end of each bracket."""
     ratio, budgets, low = penalty.l1_ratio, work.budget, work.alpha
-    shut, strongest = budgets == 0, np.abs(losses.pull).max(axis=1)
+    shut, strongest = budgets == 0, np.abs(losses.neg_gradient).max(axis=1)
     low[:] = np.where(shut, strongest / ratio, 0.0)
     work.weights[:], residuals[:] = _at(penalty, losses, low.copy())
     work.weights[shut], residuals[shut] = 0.0, 0.0
     rows = searched = np.flatnonzero(penalty.size(work.weights) > budgets)
     # At the optimum, α times the penalty is at most Hw*·w.
-    by_budget = np.linalg.norm(losses.pull[rows], axis=1) / (
+    by_budget = np.linalg.norm(losses.neg_gradient[rows], axis=1) / (
         ratio + (1 - ratio) * budgets[rows] / 2
     )
     high = np.minimum(strongest[rows] / ratio, by_budget)
@@ -56,7 +56,7 @@ def by_search(penalty: Blend, losses: Quadratic, work: Work, residuals: Floats) 
     inner[rows] = _at(penalty, losses.only(rows), high)[0]
     at_low, at_high = (_room(penalty.size(w[rows]), budgets[rows]) for w in (work.weights, inner))
     was_over = np.full(len(rows), np.nan)
-    for step in range(MOST_STEPS):
+    for step in range(MAX_STEPS):
         if not len(rows):
             break
         share = at_low / (at_low - at_high)

@@ -10,22 +10,22 @@ from whyzero.solvers.l1.pivoting import sweep
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
-LEAST_DIMENSION = 100
+MIN_DIMENSION = 100
 SETTLED = 1e-12  # a sweep's largest change, as a share of the first's
 SLOWEST = 0.4  # the mean rate of convergence at which it is given up, after a few sweeps
 GRACE = 2
 
 
 @kernel
-def _descend(matrices: Floats, pulls: Floats, ratio: float, work: Work) -> None:
-    size = pulls.shape[1]
+def _descend(matrices: Floats, neg_gradients: Floats, ratio: float, work: Work) -> None:
+    size = neg_gradients.shape[1]
     correlation, flatness = np.empty(size), np.empty(size)
-    for n in range(len(pulls)):
+    for n in range(len(neg_gradients)):
         if not work.pending[n]:
             continue
         matrix, w, alpha = matrices[n], work.weights[n], work.floor[n]
         for j in range(size):
-            w[j], correlation[j] = 0.0, pulls[n, j]
+            w[j], correlation[j] = 0.0, neg_gradients[n, j]
             flatness[j] = 1 / (matrix[j, j] + alpha * (1 - ratio))
         first = change = sweep(matrix, alpha * ratio, flatness, correlation, w)
         allowed = first / SLOWEST**GRACE
@@ -38,4 +38,4 @@ def _descend(matrices: Floats, pulls: Floats, ratio: float, work: Work) -> None:
 
 
 def by_descent(losses: Quadratic, work: Work, ratio: float) -> None:
-    _descend(losses.matrix, losses.pull, ratio, work)
+    _descend(losses.matrix, losses.neg_gradient, ratio, work)

@@ -17,7 +17,7 @@ from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
-MOST_STEPS, HALVINGS = 500, 40
+MAX_STEPS, HALVINGS = 500, 40
 DAMPING = 1e-13  # for when too few weights span the rank
 
 
@@ -33,7 +33,7 @@ def _factor(losses: Quadratic, n: int) -> tuple[Floats, Floats]:
         vectors, values, _ = np.linalg.svd(losses.matrix[n] / roots[:, None], full_matrices=False)
         kept = values > rank_cutoff(len(values)) * values[0]
         basis, sizes = vectors[:, kept], values[kept]
-    return roots[:, None] * basis * sizes, (losses.pull[n] / roots) @ basis / sizes
+    return roots[:, None] * basis * sizes, (losses.neg_gradient[n] / roots) @ basis / sizes
 
 
 def _weights(scores: Floats, ratio: float) -> Floats:
@@ -63,7 +63,7 @@ def _optimum(factor: Floats, target: Floats, strength: float, ratio: float) -> F
     v = y * ratio / np.abs(G @ y).max()  # where the first weight is about to enter
     diagonal = np.diag(alpha + DAMPING / (1 - ratio))
     settled = 0
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         scores = G @ v
         weights = _weights(scores, ratio)
         used = G[weights != 0]

@@ -9,26 +9,26 @@ from functools import partial
 import numpy as np
 
 from whyzero.arrays import Flags, Floats
+from whyzero.solvers.arbitrary_precision import PreciseLoss, PrecisePoint, has_uneven_scales
 from whyzero.solvers.elastic import descent
 from whyzero.solvers.elastic.budget import by_search
 from whyzero.solvers.elastic.dual import by_dual
 from whyzero.solvers.hessians import unit_diagonal
 from whyzero.solvers.kernels.products import DENSE, DIAGONAL
 from whyzero.solvers.l1.homotopy import by_homotopy
-from whyzero.solvers.l1.long_path import long_knots
 from whyzero.solvers.l1.penalty import L1
-from whyzero.solvers.l1.pivoting import LEAST_DIMENSION, by_pivoting
+from whyzero.solvers.l1.pivoting import MIN_DIMENSION, by_pivoting
+from whyzero.solvers.l1.precise_path import precise_knots
 from whyzero.solvers.l2.penalty import L2
-from whyzero.solvers.long_numbers import LongLoss, LongPoint, has_uneven_scales
 from whyzero.solvers.optimality import ALIKE, TOLERANCE
 from whyzero.solvers.penalty import Blend, as_parameter
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Method, Work
 
-MOST_LONG_WEIGHTS = 200  # that are non-zero. With a ridge, the rank does not limit them.
+MAX_PRECISE_WEIGHTS = 200  # that are non-zero. With a ridge, the rank does not limit them.
 FIRM = 1e-7  # the least ridge, as a share of the largest curvature
 FIRM_FOR_A_STEP = 1e-12  # Doubles still see this much, and the true loss certifies the end.
-NEXT_TO_NOTHING = Decimal("1e-60")  # as a share of the pull, the α that stands for 0
+NEXT_TO_NOTHING = Decimal("1e-60")  # as a share of the gradient, the α that stands for 0
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class ElasticNet(Blend):
 
     def _by_thresholding(self, losses: Quadratic, work: Work) -> None:
         kink, ridge = np.outer([self.l1_ratio, 1 - self.l1_ratio], work.floor)[:, :, None]
-        lead = losses.pull - np.clip(losses.pull, -kink, kink)
+        lead = losses.neg_gradient - np.clip(losses.neg_gradient, -kink, kink)
         work.weights[:] = lead / np.where(lead == 0, 1, losses.matrix[:, :, 0] + ridge)
         work.alpha[:] = work.floor
 
@@ -78,9 +78,9 @@ class ElasticNet(Blend):
         weights, roots, alpha = work.weights[n], losses.roots[n], work.floor[n]
         if not np.isfinite(weights).all():
             return 0.0
-        pulls = losses.pull[n] - losses.times(weights, n)
-        doubt = TOLERANCE * (losses.pull_terms[n] + roots * (roots @ np.abs(weights)))
-        could_enter = np.abs(pulls) >= alpha * self.l1_ratio - doubt
+        neg_gradients = losses.neg_gradient[n] - losses.times(weights, n)
+        doubt = TOLERANCE * (losses.gradient_terms[n] + roots * (roots @ np.abs(weights)))
+        could_enter = np.abs(neg_gradients) >= alpha * self.l1_ratio - doubt
         terms = np.flatnonzero(((weights != 0) | could_enter) & (roots > 0))
         if len(terms) > 2 * losses.matrix.shape[2]:  # So many are too dear to decompose.
             return 0.0
@@ -107,8 +107,8 @@ class ElasticNet(Blend):
         pivoting, homotopy = (partial(self._as_l1, method=m) for m in (by_pivoting, by_homotopy))
         dual = partial(by_dual, ratio=self.l1_ratio)
         by_size: list[tuple[int, Method]] = [
-            (descent.LEAST_DIMENSION, partial(descent.by_descent, ratio=self.l1_ratio)),
-            (LEAST_DIMENSION, pivoting),
+            (descent.MIN_DIMENSION, partial(descent.by_descent, ratio=self.l1_ratio)),
+            (MIN_DIMENSION, pivoting),
             (1, homotopy),
         ]
         primal: list[Method] = [
@@ -123,18 +123,20 @@ class ElasticNet(Blend):
         are_alike = scales.max(initial=0) <= ALIKE * scales.min(initial=np.inf)
         return [dual, primal[-1]] if are_alike else [primal[-1], dual]
 
-    def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
-        ratio, pull = Decimal(self.l1_ratio), abs(loss.pull).max()
-        alpha = Decimal(floor) or NEXT_TO_NOTHING * pull
+    def in_arbitrary_precision(
+        self, loss: PreciseLoss, budget: float, floor: float
+    ) -> PrecisePoint:
+        ratio, neg_gradient = Decimal(self.l1_ratio), abs(loss.neg_gradient).max()
+        alpha = Decimal(floor) or NEXT_TO_NOTHING * neg_gradient
         ridged = loss.with_ridge(alpha * (1 - ratio))
-        weights = long_knots(ridged, math.inf, alpha * ratio, MOST_LONG_WEIGHTS)[-1].weights
+        weights = precise_knots(ridged, math.inf, alpha * ratio, MAX_PRECISE_WEIGHTS)[-1].weights
         if not floor:  # A weight that is only of the size of α is zero in the limit.
             weights[abs(weights) < NEXT_TO_NOTHING.sqrt() * abs(weights).max()] = Decimal(0)
-        return LongPoint(Decimal(floor), weights)
+        return PrecisePoint(Decimal(floor), weights)
 
-    def needs_long_numbers(self, losses: Quadratic, work: Work) -> Flags:
+    def needs_arbitrary_precision(self, losses: Quadratic, work: Work) -> Flags:
         unsure = self._is_hidden(losses, work, has_uneven_scales(losses))
-        return super().needs_long_numbers(losses, work) | unsure
+        return super().needs_arbitrary_precision(losses, work) | unsure
 
     def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
         if self.l1_ratio in (0, 1):

@@ -1,117 +1,124 @@
-"""What following a grid asks of each kind of loss. Columns must be of about unit size."""
+"""What following a grid asks of a quadratic and of a GLM. Columns must be of about unit size."""
 
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from whyzero.arrays import Flags, Floats, Ints
-from whyzero.solvers.grids.slopes import Smooth
+from whyzero.arrays import Floats, Ints
+from whyzero.solvers.factors import Factors, residuals_with_factors
+from whyzero.solvers.glm.problem import Glm
+from whyzero.solvers.grids.gradients import Rows, Smooth
+from whyzero.solvers.kernels.compiling import address_of
 from whyzero.solvers.kernels.products import DENSE
-from whyzero.solvers.logistic.loss import Logistic
-from whyzero.solvers.optimality import path_residuals
-from whyzero.solvers.optimum import solve, solve_logistic
+from whyzero.solvers.optimum import solve_glm, solve_with_factors
 from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
 NOTHING = np.empty(0)
+NO_ROWS = Rows(NOTHING, NOTHING, NOTHING, NOTHING, 0, 0.0)
 CLEARLY = 1e-12  # beside the terms of a gradient, far more than their rounding
+ROUNDING = 1e-14  # of a gradient, beside the curvature
 
 
-class Problem(Protocol):
+class GridProblem(Protocol):
     @property
-    def is_free(self) -> Flags: ...
+    def factors(self) -> Factors: ...
 
     @property
     def rank(self) -> int:
         """At most."""
 
-    def only(self, terms: Ints) -> "Problem":
+    def only(self, terms: Ints) -> "GridProblem":
         """With every other coefficient held at 0."""
 
     def origin(self, penalty: Blend) -> tuple[Floats, Floats]:
-        """The optimum at an infinite alpha, and the pull there."""
+        """The optimum at an infinite alpha, and the negative gradient there."""
 
-    def near(self, weights: Floats, active: Ints) -> tuple[Smooth, Floats]:
+    def near(self, coef: Floats, active: Ints) -> tuple[Smooth, Floats]:
         """The loss for the compiled steps, and its Hessian on those coefficients."""
 
-    def judge(self, ratio: float, alphas: Floats, weights: Floats) -> tuple[Floats, Floats]:
-        """The pulls and the residual at each row of weights."""
+    def judge(self, ratio: float, alphas: Floats, coef: Floats) -> tuple[Floats, Floats]:
+        """The negative gradients and the residual at each row of coefficients."""
 
     def surely(self, penalty: Blend, alpha: float, start: Floats) -> Floats:
         """The certified optimum, by the slower methods of `solve`."""
 
 
-class Squares(NamedTuple):
-    loss: Quadratic
+class OfMoments(NamedTuple):
+    """No coefficient is free."""
 
-    @property
-    def is_free(self) -> Flags:
-        return np.zeros(self.loss.dimension, np.bool_)
+    loss: Quadratic
+    factors: Factors
 
     @property
     def rank(self) -> int:
         return int(self.loss.matrix.shape[2])
 
-    def only(self, terms: Ints) -> "Squares":
+    def only(self, terms: Ints) -> "OfMoments":
         loss = self.loss.on_terms(terms)
         if loss.form != DENSE:
             hessian = loss.matrix[0] @ loss.matrix[0].T
-            loss = Quadratic.as_given(DENSE, hessian, loss.pull[0], loss.pull_terms[0])
-        return Squares(loss)
+            loss = Quadratic.as_given(DENSE, hessian, loss.neg_gradient[0], loss.gradient_terms[0])
+        return OfMoments(loss, self.factors.only(terms))
 
     def origin(self, penalty: Blend) -> tuple[Floats, Floats]:
-        return np.zeros(self.loss.dimension), self.loss.pull[0]
+        return np.zeros(self.loss.dimension), self.loss.neg_gradient[0]
 
-    def near(self, weights: Floats, active: Ints) -> tuple[Smooth, Floats]:
+    def near(self, coef: Floats, active: Ints) -> tuple[Smooth, Floats]:
         loss = self.loss
-        smooth = Smooth(False, loss.matrix[0], loss.pull[0], loss.pull_terms[0], NOTHING)
-        return smooth, loss.matrix[0][np.ix_(active, active)]
+        smooth = Smooth(True, loss.matrix[0], loss.neg_gradient[0], loss.gradient_terms[0], NO_ROWS)
+        return smooth, loss.block(active)
 
-    def judge(self, ratio: float, alphas: Floats, weights: Floats) -> tuple[Floats, Floats]:
-        loss, pulls = self.loss, self.loss.times(weights)
-        np.subtract(loss.pull, pulls, out=pulls)
+    def judge(self, ratio: float, alphas: Floats, coef: Floats) -> tuple[Floats, Floats]:
+        loss, neg_gradients = self.loss, self.loss.times(coef)
+        np.subtract(loss.neg_gradient, neg_gradients, out=neg_gradients)
         rest = np.arange(loss.dimension)
-        if (
-            loss.dimension > 2 * self.rank
-        ):  # A zero whose pull is clearly under αρ breaches nothing.
-            sizes = np.abs(weights).sum(axis=1) + loss.pull_terms.max()
-            is_safe = np.abs(pulls) < (ratio * alphas - CLEARLY * sizes)[:, None]
-            rest = np.flatnonzero(~is_safe.all(axis=0) | weights.any(axis=0))
+        if loss.dimension > 2 * self.rank:
+            # A zero whose gradient is clearly under its kink violates nothing.
+            rounding = CLEARLY * (np.abs(coef).sum(axis=1) + loss.gradient_terms.max())
+            limits = ratio * alphas - rounding / self.factors.l1.min()
+            is_safe = np.abs(neg_gradients) / self.factors.l1 < limits[:, None]
+            rest = np.flatnonzero(~is_safe.all(axis=0) | coef.any(axis=0))
             loss = loss.on_terms(rest)
-        products = loss.pull - pulls.take(rest, axis=1)
-        return pulls, path_residuals(loss, ratio, alphas, weights.take(rest, axis=1), products)
+        products = loss.neg_gradient - neg_gradients.take(rest, axis=1)
+        return neg_gradients, residuals_with_factors(
+            loss, self.factors.only(rest), ratio, alphas, coef.take(rest, axis=1), products
+        )
 
     def surely(self, penalty: Blend, alpha: float, start: Floats) -> Floats:
-        return solve(self.loss, penalty, alpha=alpha).weights
+        return solve_with_factors(self.loss, self.factors, penalty, alpha)
 
 
-class Labels(NamedTuple):
-    loss: Logistic
+class OfRows(NamedTuple):
+    glm: Glm
 
     @property
-    def is_free(self) -> Flags:
-        return self.loss.is_free
+    def factors(self) -> Factors:
+        return self.glm.factors
 
     @property
     def rank(self) -> int:
-        return min(self.loss.dimension, self.loss.rows)
+        return min(self.glm.dimension, self.glm.rows)
 
-    def only(self, terms: Ints) -> "Labels":
-        return Labels(self.loss.only(terms))
+    def only(self, terms: Ints) -> "OfRows":
+        return OfRows(self.glm.only(terms))
 
     def origin(self, penalty: Blend) -> tuple[Floats, Floats]:
-        weights, free = np.zeros(self.loss.dimension), np.flatnonzero(self.is_free)
+        coef, free = np.zeros(self.glm.dimension), np.flatnonzero(self.factors.is_free)
         if len(free):
-            weights[free] = self.only(free).surely(penalty, 0.0, weights[free])
-        return weights, self.loss.pull(weights)
+            coef[free] = self.only(free).surely(penalty, 0.0, coef[free])
+        return coef, self.glm.neg_gradient(coef)
 
-    def near(self, weights: Floats, active: Ints) -> tuple[Smooth, Floats]:
-        curvatures, scaled = self.loss.curvatures(weights), self.loss.columns[active]
+    def near(self, coef: Floats, active: Ints) -> tuple[Smooth, Floats]:
+        glm = self.glm
+        curvatures, scaled = glm.row_curvatures(glm.predictors(coef)), glm.columns[active]
         scaled *= np.sqrt(curvatures)
-        return Smooth(True, self.loss.columns, NOTHING, NOTHING, curvatures), scaled @ scaled.T
+        gradient, rounding = address_of(glm.loss.gradient), ROUNDING * curvatures.sum()
+        rows = Rows(glm.y, glm.row_weights, glm.offset, curvatures, gradient, float(rounding))
+        return Smooth(False, glm.columns, NOTHING, NOTHING, rows), scaled @ scaled.T
 
-    def judge(self, ratio: float, alphas: Floats, weights: Floats) -> tuple[Floats, Floats]:
-        return self.loss.judge(ratio, alphas, weights)
+    def judge(self, ratio: float, alphas: Floats, coef: Floats) -> tuple[Floats, Floats]:
+        return self.glm.judge(ratio, alphas, coef)
 
     def surely(self, penalty: Blend, alpha: float, start: Floats) -> Floats:
-        return solve_logistic(self.loss, penalty, alpha, start).weights
+        return solve_glm(self.glm, penalty, alpha, start).weights

@@ -1,12 +1,14 @@
-"""From one alpha's optimum to the next, by Newton steps on the non-zero coefficients.
+"""From one alpha's optimum to the next, by Newton steps on the non-zero coefficients A.
 
-The last few optima are extended to a guess. While the signs s stay, the breach of optimality,
+The last few optima are extended to a guess. While the signs s stay, the KKT violation
 
-    r = −∇J − αρs − α(1 − ρ)w,
+    r = −∇J − αρs − α(1 − ρ)w
 
 is smooth in w, and the step is (H_AA + α(1 − ρ))⁻¹r. Weights that meet zero leave, and coefficients
-whose pull is over αρ enter. For a quadratic under L1 one step is exact. Otherwise the factor is of
-an earlier Hessian: the steps so far correct it (L-BFGS), and the true gradient says when to stop.
+whose gradient is over αρ in size enter. Each α here is times the coefficient's penalty factor.
+
+For a quadratic under L1 one step is exact. Otherwise the factor is of an earlier Hessian: the steps
+so far correct it, and the true gradient says when to stop.
 """
 
 import math
@@ -15,159 +17,140 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.solvers.grids.slopes import ROWS_AT_ONCE, Smooth, find_pulls
+from whyzero.solvers.grids.gradients import ROWS_AT_ONCE, Gradients, Smooth, find_gradients
+from whyzero.solvers.grids.lbfgs import (
+    History,
+    corrected_step,
+    forget,
+    new_history,
+    record_outcome,
+    record_step,
+)
 from whyzero.solvers.grids.support import Support, admit, first_crossing, step_and_drop
-from whyzero.solvers.kernels.cholesky import solve_lower, solve_upper
+from whyzero.solvers.grids.warm_start import extrapolate, points_to_use
 from whyzero.solvers.kernels.compiling import kernel, kernel_part
-from whyzero.solvers.kernels.products import add_scaled, dot
+from whyzero.solvers.kernels.products import add_scaled
 from whyzero.solvers.l1.active_set import NEGLIGIBLE
 
-MOST_STEPS, MOST_REMEMBERED = 200, 24
-NEAR = 0.05  # the breach, as a share of αρ, under which the other pulls can be believed
-MOST_POINTS = 4  # that a guess is drawn through
+MAX_STEPS, FAILED = 200, -1
+USUAL_STEPS = 3  # for one alpha, even with a new factor
+NEAR = 0.05  # the violation, as a share of αρ, under which the other gradients can be believed
+
+
+class _Strength(NamedTuple):
+    kink: float  # αρ
+    ridge: float  # α(1 − ρ)
 
 
 class _Scratch(NamedTuple):
-    pulls: Floats
-    slack: Floats
-    breach: Floats
+    gradients: Gradients
+    violation: Floats  # r, by place in A
     spare: Floats
-    moves: Floats  # the steps since A last changed
-    falls: Floats  # and the fall of the breach in each
-    shares: Floats
+    history: History
 
 
 @kernel_part
-def _guess(held: Support, count: int, logs: Floats, found: Floats, n: int, points: int) -> None:
-    """Lagrange's polynomial in log α, through the last optima that are not crowded."""
-    for back in range(points - 1, 0, -1):
-        if logs[n - back - 1] - logs[n - back] <= (logs[n - 1] - logs[n]) / 4:
-            points = back
-    for i in range(count):
-        held.weights[i] = 0.0
-    for own in range(n - points, n):
-        share = 1.0
-        for other in range(n - points, n):
-            share *= 1.0 if other == own else (logs[n] - logs[other]) / (logs[own] - logs[other])
-        for i in range(count):
-            held.weights[i] += share * found[own, held.active[i]]
-    for i in range(count):
-        if held.signs[i] * held.weights[i] < 0:
-            held.weights[i] = 0.0
-
-
-@kernel_part
-def _measure(
-    held: Support, count: int, kink: float, ridge: float, work: _Scratch
-) -> tuple[float, float]:
-    """Write the breach. Returns the worst as a multiple of its slack, and the largest."""
+def _measure(held: Support, count: int, strength: _Strength, work: _Scratch) -> tuple[float, float]:
+    """Write the violation. Returns the worst as a multiple of its slack, and the largest."""
     worst = largest = 0.0
     for i in range(count):
         j = held.active[i]
-        pushed = 0.0 if held.is_free[j] else kink * held.signs[i] + ridge * held.weights[i]
-        work.breach[i] = work.pulls[j] - pushed
-        if work.breach[i] != 0:
-            share = abs(work.breach[i]) / work.slack[j]
-            worst, largest = max(worst, share), max(largest, abs(work.breach[i]))
+        of_l1 = strength.kink * held.factors.l1[j] * held.signs[i]
+        of_l2 = strength.ridge * held.factors.l2[j] * held.weights[i]
+        work.violation[i] = work.gradients.negative[j] - (of_l1 + of_l2)
+        if work.violation[i] != 0:
+            share = abs(work.violation[i]) / work.gradients.slack[j]
             if math.isnan(share):
                 return math.nan, math.nan
+            worst, largest = max(worst, share), max(largest, abs(work.violation[i]))
     return worst, largest
 
 
 @kernel_part
-def _list_due(held: Support, count: int, kink: float, work: _Scratch) -> int:
+def _list_entrants(held: Support, count: int, kink: float, gradients: Gradients) -> int:
     """Put after A the coefficients that should enter, as many as there is room for."""
     end = count
-    for j in range(len(work.pulls)):
-        is_due = abs(work.pulls[j]) - kink > work.slack[j] and not held.is_active[j]
-        if is_due and end < len(held.active):
+    for j in range(len(gradients.negative)):
+        excess = abs(gradients.negative[j]) - kink * held.factors.l1[j]
+        if excess > gradients.slack[j] and not held.is_active[j] and end < len(held.active):
             held.active[end] = j
-            held.signs[end] = math.copysign(1.0, work.pulls[j]) if kink > 0 else 0.0
+            held.signs[end] = math.copysign(1.0, gradients.negative[j]) if kink > 0 else 0.0
             end += 1
     return end - count
 
 
 @kernel_part
-def _corrected_step(held: Support, count: int, known: int, stretch: float, work: _Scratch) -> None:
-    """The two loops of L-BFGS, round the factor."""
-    moves, falls, shares, side = work.moves, work.falls, work.shares, held.half_step
-    for i in range(count):
-        side[i] = work.breach[i]
-    for k in range(known - 1, -1, -1):
-        shares[k] = dot(moves[k], side, count) / dot(moves[k], falls[k], count)
-        add_scaled(side, -shares[k], falls[k], count)
-    solve_lower(held.factor, side, count)
-    for i in range(count):
-        side[i] *= stretch
-    if known:
-        solve_upper(held.factor, side, held.step, count)
-    for k in range(known):
-        done = dot(falls[k], held.step, count) / dot(moves[k], falls[k], count)
-        add_scaled(held.step, shares[k] - done, moves[k], count)
+def _is_time_to_check_all(steps: int, steady_steps: int, worst: float, before: float) -> bool:
+    """From the rows, the gradients outside A cost extra. Each look may find one that must enter."""
+    at_the_guess = steps == 0
+    once_a_has_settled = steady_steps == 2
+    # The violation last fell by worst / before. One more such fall would leave it near its slack.
+    near_the_end = worst * worst < 3 * before
+    return at_the_guess or once_a_has_settled or near_the_end
 
 
 @kernel_part
-def _settle(
+def _take_step(held: Support, count: int, work: _Scratch) -> int:
+    """Returns A's new size. Only an uncorrected step can carry on past a weight that leaves."""
+    corrected_step(work.history, held, work.violation, count)
+    if work.history.pairs[0]:
+        if first_crossing(held, count)[0] < 0:
+            add_scaled(held.weights, 1.0, held.step, count)
+            return count
+        forget(work.history)
+        corrected_step(work.history, held, work.violation, count)
+    return step_and_drop(held, count, work.spare)
+
+
+@kernel_part
+def _converge(
     loss: Smooth,
     held: Support,
     count: int,
-    kink: float,
-    ridge: float,
-    stretch: float,
-    are_known: bool,
+    strength: _Strength,
+    has_gradients: bool,
     work: _Scratch,
-) -> tuple[int, int, bool, float]:
-    """Returns A's size, the steps taken or −1, whether A changed, and the new `stretch`.
-
-    That is how much longer the steps have to be than the factor says. `are_known` is of the pulls.
-    """
-    is_exact = not loss.is_logistic and ridge == 0
-    known, calm, changed, worst, before = 0, 0, False, math.inf, math.inf
+) -> tuple[int, int, bool]:
+    """At one alpha. Returns A's size, the steps taken or FAILED, and whether A changed."""
+    is_exact = loss.is_quadratic and strength.ridge == 0
+    steady_steps, changed = 0, False  # the steps since A last changed, and whether it ever did
+    worst = before = math.inf
+    forget(work.history)
     # At full rank, each exchange of one coefficient for another takes a step.
-    for steps in range(MOST_STEPS + len(held.active) * is_exact):
-        # A look at every coefficient costs more, so it is taken early and when the end is near.
-        of_all = not loss.is_logistic or steps == 0 or calm == 2 or worst * worst < 3 * before
-        active = held.active[:count]
-        if steps or not are_known:
-            find_pulls(loss, active, held.weights, of_all, work.pulls, work.slack, work.spare)
+    for steps in range(MAX_STEPS + len(held.active) * is_exact):
+        checks_all = loss.is_quadratic or _is_time_to_check_all(steps, steady_steps, worst, before)
+        if steps or not has_gradients:
+            active = held.active[:count]
+            find_gradients(loss, active, held.weights, checks_all, work.gradients, work.spare)
         before = worst
-        worst, largest = _measure(held, count, kink, ridge, work)
+        worst, largest = _measure(held, count, strength, work)
         if not worst < math.inf:
             break
-        if calm and not is_exact:
-            add_scaled(work.falls[known], -1.0, work.breach, count)
-            bend = dot(work.moves[known], work.falls[known], count)
-            if known == 0 and bend > 0:
-                stretch *= min(max(1 + dot(work.moves[0], work.breach, count) / bend, 0.3), 2.0)
-            known = known + 1 if bend > 0 and known + 1 < MOST_REMEMBERED else 0
+        if steady_steps and not is_exact:
+            record_outcome(work.history, work.violation, count)
 
-        is_near = worst <= 1 or largest < NEAR * kink
-        due = _list_due(held, count, kink, work) if of_all and is_near else 0
-        if worst <= 1 and not due:
-            if of_all:
-                return count, steps, changed, stretch
-            calm, known, before = 0, 0, math.inf
+        is_optimal_on_a, entrants = worst <= 1, 0
+        if checks_all and (is_optimal_on_a or largest < NEAR * strength.kink):
+            entrants = _list_entrants(held, count, strength.kink, work.gradients)
+        if is_optimal_on_a and not entrants:
+            if checks_all:
+                return count, steps, changed
+            forget(work.history)
+            steady_steps, before = 0, math.inf  # so that the next look is at all of them
             continue
-        size = admit(loss, held, count, due, worst <= 1) if due else count
+        size = admit(loss, held, count, entrants, is_optimal_on_a) if entrants else count
         if size > count:
-            count, known, calm, changed = size, 0, 0, True
-            worst, _ = _measure(held, count, kink, ridge, work)
+            forget(work.history)
+            count, steady_steps, changed = size, 0, True
+            worst, _ = _measure(held, count, strength, work)
 
-        _corrected_step(held, count, known, stretch, work)
-        if known and first_crossing(held, count)[0] >= 0:
-            known = 0
-            _corrected_step(held, count, known, stretch, work)
-        if known:
-            add_scaled(held.weights, 1.0, held.step, count)
-        else:
-            size = step_and_drop(held, count, work.spare)
+        size = _take_step(held, count, work)
         if size < count:
-            count, calm, changed = size, 0, True
-            continue
-        calm += 1
-        for i in range(count):
-            work.moves[known, i], work.falls[known, i] = held.step[i], work.breach[i]
-    return count, -1, changed, stretch
+            count, steady_steps, changed = size, 0, True
+        else:
+            steady_steps += 1
+            record_step(work.history, held.step, work.violation, count)
+    return count, FAILED, changed
 
 
 @kernel_part
@@ -182,6 +165,35 @@ def _write(held: Support, count: int, out: Floats) -> None:
 
 
 @kernel
+def _advance(
+    loss: Smooth,
+    held: Support,
+    count: int,
+    ratio: float,
+    alphas: Floats,
+    found: Floats,
+    first: int,
+    patience: float,
+    work: _Scratch,
+) -> int:
+    is_exact, log_alphas = loss.is_quadratic and ratio == 1, np.log(alphas)
+    points, fewest_steps, wasted_steps = 2, MAX_STEPS, 0
+    for n in range(first, len(alphas)):
+        # An exact step needs no guess, and starts where the gradients are known already.
+        extrapolate(held, count, log_alphas, found, n, 1 if is_exact else min(points, n))
+        strength = _Strength(alphas[n] * ratio, alphas[n] * (1 - ratio))
+        count, steps, changed = _converge(loss, held, count, strength, is_exact and n > first, work)
+        if steps == FAILED:
+            return n
+        _write(held, count, found[n])
+        points = points_to_use(points, changed, loss.is_quadratic)
+        fewest_steps = min(fewest_steps, max(steps, USUAL_STEPS))
+        wasted_steps += max(steps - fewest_steps, 0)
+        if wasted_steps > patience:
+            return n + 1
+    return len(alphas)
+
+
 def advance(
     loss: Smooth,
     held: Support,
@@ -197,32 +209,6 @@ def advance(
     It stops where it fails, or once the factor's age has cost `patience` steps. At least one row
     before `first` holds an optimum, whose non-zeros are A.
     """
-    size, room = found.shape[1], len(held.active)
-    work = _Scratch(
-        np.empty(size),
-        np.empty(size),
-        np.empty(room),
-        np.empty(max(room, ROWS_AT_ONCE)),
-        np.empty((MOST_REMEMBERED, room)),
-        np.empty((MOST_REMEMBERED, room)),
-        np.empty(MOST_REMEMBERED),
-    )
-    logs, points, stretch, fewest, wasted = np.log(alphas), 2, 1.0, MOST_STEPS, 0
-    for n in range(first, len(alphas)):
-        is_exact = not loss.is_logistic and ratio == 1
-        _guess(held, count, logs, found, n, 1 if is_exact else min(points, n))
-        kink, ridge = alphas[n] * ratio, alphas[n] * (1 - ratio)
-        count, steps, changed, stretch = _settle(
-            loss, held, count, kink, ridge, stretch, is_exact and n > first, work
-        )
-        if steps < 0:
-            return n
-        _write(held, count, found[n])
-        points = (
-            3 if changed and loss.is_logistic else 2 if changed else min(points + 1, MOST_POINTS)
-        )
-        fewest = min(fewest, max(steps, 3))
-        wasted += max(steps - fewest, 0)
-        if wasted > patience:
-            return n + 1
-    return len(alphas)
+    room, gradients = len(held.active), Gradients(*np.empty((2, found.shape[1])))
+    work = _Scratch(gradients, np.empty(room), np.empty(max(room, ROWS_AT_ONCE)), new_history(room))
+    return _advance(loss, held, count, ratio, alphas, found, first, patience, work)

@@ -3,13 +3,16 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from whyzero.arrays import Flags, Floats, Ints
-from whyzero.solvers.grids.slopes import Smooth, hessian_entry
+from whyzero.solvers.factors import Factors
+from whyzero.solvers.grids.gradients import Smooth, hessian_entry
 from whyzero.solvers.kernels.cholesky import remove_variable, solve_lower_each, solve_upper
 from whyzero.solvers.kernels.compiling import kernel_part
 from whyzero.solvers.kernels.products import add_scaled, dot
 
-DEPENDENT, LEAST_PIVOT = 1e-9, 1e-13  # as shares of Hⱼⱼ
+DEPENDENT, MIN_PIVOT = 1e-9, 1e-13  # as shares of Hⱼⱼ
 
 
 class Support(NamedTuple):
@@ -18,12 +21,34 @@ class Support(NamedTuple):
     factor: Floats  # L, with L Lᵀ = H_AA + ridge, as kernels/cholesky.py holds it
     signs: Floats  # 0 for a weight that may pass through zero
     weights: Floats
-    half_step: Floats  # L⁻¹ times the breach
+    half_step: Floats  # L⁻¹ times the violation
     step: Floats
     # By coefficient.
     is_active: Flags
-    is_free: Flags
+    factors: Factors
     ridge: float  # that of the factor
+
+
+def new_support(
+    hessian: Floats,
+    weights: Floats,
+    active: Ints,
+    factors: Factors,
+    ratio: float,
+    alpha: float,
+    room: int,
+) -> Support:
+    """`hessian` is H_AA, and is used up. There is room for at least that many coefficients."""
+    count, room, ridge = len(active), max(room, len(active)), alpha * (1 - ratio)
+    signs, own, half_step, step = np.zeros((4, room))
+    places, factor = np.empty(room, np.int64), np.empty((room, room))
+    is_active, diagonal = np.zeros(len(weights), np.bool_), np.diag_indices(count)
+    hessian[diagonal] += ridge * factors.l2[active] + MIN_PIVOT * count * hessian[diagonal] + 1e-300
+    factor[:count, :count] = np.linalg.cholesky(hessian)
+    factor[diagonal] = 1 / factor[diagonal]
+    places[:count], is_active[active] = active, True
+    signs[:count] = np.sign(weights[active]) * (ratio * factors.l1[active] > 0)
+    return Support(places, factor, signs, own, half_step, step, is_active, factors, ridge)
 
 
 @kernel_part
@@ -45,12 +70,12 @@ def admit(loss: Smooth, held: Support, count: int, due: int, one_dependent: bool
             row[i] = factor[new, i]
         for i in range(count, size):
             row[i] = (hessian_entry(loss, j, active[i]) - dot(factor[i], row, i)) * factor[i, i]
-        own = hessian_entry(loss, j, j) + (0.0 if held.is_free[j] else held.ridge)
+        own = hessian_entry(loss, j, j) + held.ridge * held.factors.l2[j]
         pivot = own - dot(row, row, size)
         is_dependent = not pivot > DEPENDENT * own
         if is_dependent and not (one_dependent and size == count):
             continue
-        row[size] = 1 / math.sqrt(max(pivot, LEAST_PIVOT * own))
+        row[size] = 1 / math.sqrt(max(pivot, MIN_PIVOT * own))
         active[size], held.signs[size], held.weights[size] = j, held.signs[new], 0.0
         held.is_active[j], size = True, size + 1
         if is_dependent:

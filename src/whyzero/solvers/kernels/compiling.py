@@ -31,6 +31,24 @@ def kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
+@cache
+def _callback(function: Callable[..., Any]) -> Any:
+    from whyzero.solvers.kernels.numba_setup import compile_callback
+
+    return compile_callback(function)
+
+
+def address_of(function: Callable[..., Any]) -> int:
+    """Of a function of two floats, compiled. So one kernel serves every loss, present or future."""
+    with _registering:  # Code that two threads compiled at once would be freed while one runs it.
+        return int(_callback(function).address)
+
+
+def call_back(address: int, first: float, second: float) -> float:
+    """Call what `address_of` compiled. numba_setup.py gives this its body."""
+    raise NotImplementedError("only a kernel can call back")
+
+
 def kernel_part(function: Function) -> Function:
     """A function that only kernels call. It is inlined, and may not allocate."""
     _waiting.append((function, False))

@@ -1,4 +1,7 @@
-"""Numba's options, and a cache of compiled code that cannot go stale."""
+"""Numba's options, and a cache of compiled code that cannot go stale.
+
+No other module touches Numba's internals. `tests/solvers/test_numba.py` fails if they change.
+"""
 
 import hashlib
 import pickle
@@ -10,10 +13,13 @@ from typing import Any, cast
 
 import numba
 import platformdirs
-from llvmlite import binding
+from llvmlite import binding, ir
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.ccallback import CFunc
 from numba.core.runtime import rtsys
-from numba.extending import register_jitable
+from numba.extending import intrinsic, overload, register_jitable
+
+from whyzero.solvers.kernels.compiling import call_back
 
 SOLVERS = Path(__file__).parents[1]
 SEAL_BYTES = hashlib.sha256().digest_size
@@ -76,14 +82,41 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         return self._load_overload(signature, context)
 
 
+def _with_cache(compiled: Any, function: Callable[..., Any]) -> Any:
+    own = Path(function.__code__.co_filename)
+    is_outside = own.is_file() and not own.is_relative_to(SOLVERS)
+    if own.is_file() and (folder := _cache_folder(own if is_outside else None)):
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        compiled._cache = _QuickCache(function)
+        numba.config.CACHE_DIR = users_folder
+    return compiled
+
+
 def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
-    own = Path(function.__code__.co_filename)
-    if folder := _cache_folder(None if own.is_relative_to(SOLVERS) else own):
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-        dispatcher._cache = _QuickCache(function)
-        numba.config.CACHE_DIR = users_folder
-    return cast(Callable[..., Any], dispatcher)
+    return cast(Callable[..., Any], _with_cache(dispatcher, function))
+
+
+def compile_callback(function: Callable[..., Any]) -> Any:
+    """Its `address` holds for as long as it is kept."""
+    signature = (numba.float64, numba.float64), numba.float64
+    callback = _with_cache(CFunc(function, signature, {}, {"error_model": "numpy"}), function)
+    callback.compile()
+    return callback
+
+
+def _call_address(context: Any, address: Any, first: Any, second: Any) -> tuple[Any, Any]:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
+        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])
+
+    return numba.float64(numba.int64, numba.float64, numba.float64), generate
+
+
+_call = intrinsic(_call_address)
+overload(call_back, strict=False, jit_options={"forceinline": True})(
+    lambda address, first, second: lambda address, first, second: _call(address, first, second)
+)
 
 
 def register_part(function: Callable[..., Any], any_order: bool) -> None:

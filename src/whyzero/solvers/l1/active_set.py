@@ -11,7 +11,7 @@ from whyzero.solvers.kernels.compiling import kernel_part
 from whyzero.solvers.kernels.products import dot, entry
 
 NEGLIGIBLE = 2e-13  # a weight, or a step in α, that rounding alone explains
-DEPENDENT_BREACH = 1e-11  # a column that looks dependent must breach by this much to enter
+DEPENDENT_VIOLATION = 1e-11  # that a column which looks dependent needs in order to enter
 
 
 class State(NamedTuple):
@@ -64,7 +64,7 @@ def enter(
             reach += abs(state.spare[i]) * state.roots[state.active[i]]
         if (
             pivot < 8 * EPSILON * reach * reach
-            and alpha * abs(rate) < DEPENDENT_BREACH * reach * scale
+            and alpha * abs(rate) < DEPENDENT_VIOLATION * reach * scale
         ):
             return False
         pivot = max(pivot, 4 * EPSILON * root * root)

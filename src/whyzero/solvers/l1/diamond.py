@@ -1,7 +1,7 @@
 """The L1 optimum for a budget in the plane: the path's first two pieces, unrolled.
 
-The path runs out along the axis i of the stronger pull to the vertex, and slides from there along
-an edge if the other coefficient j then pulls harder. Any other case fails the check.
+The path runs out along the axis i of the larger gradient to the vertex, and slides from there along
+an edge if the other coefficient j then has the larger one. Any other case fails the check.
 """
 
 import math
@@ -20,10 +20,10 @@ WELL_CONDITIONED = 1e-6  # least det(H) / H₀₀H₁₁ that these formulas are
 def _along_the_path(
     own: float, other: float, cross: float, strong: float, weak: float, budget: float
 ) -> tuple[float, float, float]:
-    """wᵢ, wⱼ and α, from Hᵢᵢ, Hⱼⱼ, Hᵢⱼ and the two pulls."""
+    """wᵢ, wⱼ and α, from Hᵢᵢ, Hⱼⱼ, Hᵢⱼ and the two gradients."""
     sign_i = math.copysign(1.0, strong)
     held, rival = abs(strong) - own * budget, weak - cross * sign_i * budget
-    # If wᵢ stops short of the vertex, j may pull the other way there.
+    # If wᵢ stops short of the vertex, j's gradient may have the other sign there.
     stops_short = (held < 0) & (own > other)
     sign_j = math.copysign(1.0, weak * own - cross * strong if stops_short else rival)
     shared, rival = cross * sign_i * sign_j, sign_j * rival
@@ -42,12 +42,12 @@ def _along_the_path(
 
 
 @kernel
-def _on_diamond(hessians: Floats, pulls: Floats, work: Work) -> None:
+def _on_diamond(hessians: Floats, neg_gradients: Floats, work: Work) -> None:
     """On flat arrays and with no branch, the first loop fills vector registers."""
     found = np.empty(3 * len(work.alpha))
     for n in range(len(work.alpha)):
         a, c, b = hessians[4 * n], hessians[4 * n + 1], hessians[4 * n + 3]
-        p, q = pulls[2 * n], pulls[2 * n + 1]
+        p, q = neg_gradients[2 * n], neg_gradients[2 * n + 1]
         swap = abs(q) > abs(p)
         own, other, strong, weak = (b, a, q, p) if swap else (a, b, p, q)
         first, second, alpha = _along_the_path(own, other, c, strong, weak, work.budget[n])
@@ -60,4 +60,4 @@ def _on_diamond(hessians: Floats, pulls: Floats, work: Work) -> None:
 
 
 def on_diamond(losses: Quadratic, work: Work) -> None:
-    _on_diamond(losses.matrix.ravel(), losses.pull.ravel(), work)
+    _on_diamond(losses.matrix.ravel(), losses.neg_gradient.ravel(), work)

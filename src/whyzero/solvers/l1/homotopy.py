@@ -8,7 +8,7 @@ until an inactive |cⱼ| meets α and j enters, or an active wᵢ meets 0 and i 
 
 Ties are taken one at a time, lowest index first, in steps of length zero: that is Murty's rule for
 the complementarity problem that a tie poses, and it cannot cycle. An event counts only if ignoring
-it would breach optimality by more than rounding, so a column that depends on the active ones stays
+it would violate optimality by more than rounding, so a column that depends on the active ones stays
 out. Every threshold is relative to the column's own scale √Hⱼⱼ.
 """
 
@@ -69,7 +69,7 @@ def _next_exit(state: State, count: int, alpha: float, noise: float) -> tuple[in
 def _follow(
     matrix: Floats,
     form: int,
-    pull: Floats,
+    neg_gradient: Floats,
     roots: Floats,
     ridge_share: float,
     ridge: float,
@@ -84,16 +84,16 @@ def _follow(
     With one row in `knots` only the end is written, and with more every knot. Returns the number
     of rows written, or 0 if steps or rows ran out.
     """
-    size, recording = len(pull), len(knots) > 1
-    alpha = pull_scale = 0.0
+    size, recording = len(neg_gradient), len(knots) > 1
+    alpha = gradient_scale = 0.0
     for j in range(size):
         root = roots[j] * math.sqrt(1 + ridge_share)
         root = math.sqrt(root * root + ridge) if ridge else root
         state.roots[j], state.gate[j] = root, root if root > 0 else math.inf
-        state.correlation[j], state.slope[j], knots[0, j] = pull[j], 0.0, 0.0
-        alpha = max(alpha, abs(pull[j]))
+        state.correlation[j], state.slope[j], knots[0, j] = neg_gradient[j], 0.0, 0.0
+        alpha = max(alpha, abs(neg_gradient[j]))
         if root > 0:
-            pull_scale = max(pull_scale, abs(pull[j]) / root)
+            gradient_scale = max(gradient_scale, abs(neg_gradient[j]) / root)
     alphas[0] = max(alpha, floor)
     if alpha <= floor * (1 + 4 * EPSILON):
         alphas[0] = floor
@@ -103,7 +103,7 @@ def _follow(
     for _ in range(1000 + 100 * len(state.active)):
         solve_upper(state.factor, state.half_solved, state.velocity, count)
         multiply(matrix, form, state.active, state.velocity, count, state.slope, state.spare)
-        extent, speed, norm, growth = pull_scale, 0.0, 0.0, 0.0
+        extent, speed, norm, growth = gradient_scale, 0.0, 0.0, 0.0
         for i in range(count):
             j, weight, velocity = state.active[i], state.weights[i], state.velocity[i]
             state.slope[j] += (ridge_share * roots[j] ** 2 + ridge) * velocity
@@ -154,7 +154,7 @@ def _follow(
 def _follow_each(
     matrices: Floats,
     form: int,
-    pulls: Floats,
+    neg_gradients: Floats,
     roots: Floats,
     ridge_share: float,
     ridge_per_alpha: float,
@@ -164,13 +164,13 @@ def _follow_each(
     knots: Floats,
 ) -> int:
     count = 0
-    for n in range(len(pulls)):
+    for n in range(len(neg_gradients)):
         if work.pending[n]:
             budget, floor = work.budget[n], work.floor[n]
             count = _follow(
                 matrices[n],
                 form,
-                pulls[n],
+                neg_gradients[n],
                 roots[n],
                 ridge_share,
                 ridge_per_alpha * floor,
@@ -201,7 +201,7 @@ def follow_paths(
     return _follow_each(
         losses.matrix,
         losses.form,
-        losses.pull,
+        losses.neg_gradient,
         losses.roots,
         ridge_share,
         ridge_per_alpha,

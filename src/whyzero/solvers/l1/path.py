@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats
 from whyzero.errors import SolverError
+from whyzero.solvers.arbitrary_precision import beyond_doubles, is_affordable, precisely
 from whyzero.solvers.kernels.products import DIAGONAL
 from whyzero.solvers.l1.homotopy import RESCUE_RIDGE, follow_paths
-from whyzero.solvers.l1.long_path import long_knots
-from whyzero.solvers.long_numbers import beyond_doubles, is_affordable, lengthened
+from whyzero.solvers.l1.precise_path import precise_knots
 from whyzero.solvers.optimality import TOLERANCE, path_residuals
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
@@ -47,10 +47,12 @@ def _certified(loss: Quadratic, alphas: Floats, weights: Floats) -> L1Path:
 
 def _by_thresholding(loss: Quadratic, floor: float) -> L1Path:
     """For a diagonal H the knots are the sorted |Hw*|, and nothing ever leaves."""
-    pull, curvatures = loss.pull[0], loss.matrix[0, :, 0]
-    alphas = np.unique(np.append(np.maximum(np.abs(pull), floor), floor))[::-1].copy()
-    lead = np.maximum(np.abs(pull) - alphas[:, None], 0)
-    return _certified(loss, alphas, np.sign(pull) * lead / np.where(pull, curvatures, 1) + 0.0)
+    neg_gradient, curvatures = loss.neg_gradient[0], loss.matrix[0, :, 0]
+    alphas = np.unique(np.append(np.maximum(np.abs(neg_gradient), floor), floor))[::-1].copy()
+    lead = np.maximum(np.abs(neg_gradient) - alphas[:, None], 0)
+    return _certified(
+        loss, alphas, np.sign(neg_gradient) * lead / np.where(neg_gradient, curvatures, 1) + 0.0
+    )
 
 
 def _by_homotopy(loss: Quadratic, floor: float, ridge_share: float) -> L1Path:
@@ -63,10 +65,10 @@ def _by_homotopy(loss: Quadratic, floor: float, ridge_share: float) -> L1Path:
     return _certified(loss, np.full(1, np.nan), np.zeros((1, loss.dimension)))
 
 
-def _in_long_numbers(loss: Quadratic, floor: float) -> L1Path:
-    with lengthened(loss, 0) as longer:
-        knots = long_knots(longer, np.inf, floor)
-        residuals = [longer.residual(knot, 1.0, np.inf) for knot in knots]
+def _in_arbitrary_precision(loss: Quadratic, floor: float) -> L1Path:
+    with precisely(loss, 0) as precise:
+        knots = precise_knots(precise, np.inf, floor)
+        residuals = [precise.residual(knot, 1.0, np.inf) for knot in knots]
     alphas, weights = (np.array(column, dtype=np.float64) for column in zip(*knots, strict=True))
     return L1Path(alphas, weights + 0.0, np.array(residuals))
 
@@ -79,7 +81,7 @@ def _attempts(loss: Quadratic, floor: float) -> Iterator[L1Path]:
     methods: list[Callable[[Quadratic, float], L1Path]] = [*in_doubles]
     if is_affordable(loss):
         first = beyond_doubles(loss, np.full(1, floor))[0]
-        methods.insert(0 if first else len(methods), _in_long_numbers)
+        methods.insert(0 if first else len(methods), _in_arbitrary_precision)
     for method in methods:
         yield method(loss, floor)
 

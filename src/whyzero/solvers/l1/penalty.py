@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from whyzero.arrays import Floats
+from whyzero.solvers.arbitrary_precision import PreciseLoss, PrecisePoint
 from whyzero.solvers.kernels.products import DENSE, DIAGONAL
 from whyzero.solvers.l1.diamond import on_diamond
 from whyzero.solvers.l1.homotopy import RESCUE_RIDGE, by_homotopy
-from whyzero.solvers.l1.long_path import long_knots
-from whyzero.solvers.l1.pivoting import LEAST_DIMENSION, by_pivoting
+from whyzero.solvers.l1.pivoting import MIN_DIMENSION, by_pivoting
+from whyzero.solvers.l1.precise_path import precise_knots
 from whyzero.solvers.l1.thresholding import by_thresholding
-from whyzero.solvers.long_numbers import LongLoss, LongPoint
 from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Method, Work, by_budget_in_the_plane
@@ -30,12 +30,14 @@ class Lasso(Blend):
         if losses.form == DIAGONAL:
             return [by_thresholding]
         general: list[Method] = [by_homotopy, partial(by_homotopy, ridge_share=RESCUE_RIDGE)]
-        if losses.form == DENSE and losses.dimension >= LEAST_DIMENSION:
+        if losses.form == DENSE and losses.dimension >= MIN_DIMENSION:
             return [by_pivoting, *general]
         return [on_diamond, *general] if by_budget_in_the_plane(losses, work) else general
 
-    def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
-        return long_knots(loss, budget, floor)[-1]
+    def in_arbitrary_precision(
+        self, loss: PreciseLoss, budget: float, floor: float
+    ) -> PrecisePoint:
+        return precise_knots(loss, budget, floor)[-1]
 
 
 L1 = Lasso()

@@ -20,10 +20,10 @@ from whyzero.solvers.l1.active_set import State, enter, leave, new_state, write_
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
-LEAST_DIMENSION = 10  # below this the homotopy is as quick
+MIN_DIMENSION = 10  # below this the homotopy is as quick
 SWEEPS, SMALL = 3, 20  # Up to that dimension a wrong guess costs less than a second sweep.
-MOST_ROUNDS = 12
-LEAST_PIVOT = 1e-3  # as a share of Hⱼⱼ
+MAX_ROUNDS = 12
+MIN_PIVOT = 1e-3  # as a share of Hⱼⱼ
 TIE = 1e-10
 
 
@@ -44,15 +44,15 @@ def sweep(matrix: Floats, alpha: float, flatness: Floats, correlation: Floats, w
 def _guess(
     matrix: Floats,
     ridge: float,
-    pull: Floats,
+    neg_gradient: Floats,
     budget: float,
     floor: float,
     w: Floats,
     scratch: Floats,
 ) -> None:
-    size, correlation, flatness, reach = len(pull), scratch[0], scratch[1], scratch[2]
+    size, correlation, flatness, reach = len(neg_gradient), scratch[0], scratch[1], scratch[2]
     for j in range(size):
-        w[j], correlation[j], flatness[j] = 0.0, pull[j], 1 / (matrix[j, j] + ridge)
+        w[j], correlation[j], flatness[j] = 0.0, neg_gradient[j], 1 / (matrix[j, j] + ridge)
     alpha = floor
     for _ in range(SWEEPS if size > SMALL else 1):
         if budget < math.inf:  # Newton towards the α that would spend the budget if H were diagonal
@@ -72,44 +72,50 @@ def _guess(
 def _solve_one(
     matrix: Floats,
     ridge: float,
-    pull: Floats,
+    neg_gradient: Floats,
     budget: float,
     floor: float,
     state: State,
     w: Floats,
     scratch: Floats,
 ) -> float:
-    size, count, due, half_pull, product = len(pull), 0, scratch[3], scratch[4], scratch[5]
-    _guess(matrix, ridge, pull, budget, floor, w, scratch)
+    size, count, due, half_gradient, product = (
+        len(neg_gradient),
+        0,
+        scratch[3],
+        scratch[4],
+        scratch[5],
+    )
+    _guess(matrix, ridge, neg_gradient, budget, floor, w, scratch)
     for j in range(size):
         state.roots[j] = state.gate[j] = math.sqrt(matrix[j, j] + ridge)
         due[j] = w[j]
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         for j in range(size):
             if due[j] != 0:
                 if not enter(matrix, DENSE, state, count, j, math.copysign(1.0, due[j]), 0.0, 1.0):
                     return math.nan
-                if LEAST_PIVOT * (state.roots[j] * state.factor[count, count]) ** 2 > 1:
+                if MIN_PIVOT * (state.roots[j] * state.factor[count, count]) ** 2 > 1:
                     return math.nan
                 count += 1
         for i in range(count):
-            half_pull[i] = pull[state.active[i]]
-        solve_lower(state.factor, half_pull, count)
+            half_gradient[i] = neg_gradient[state.active[i]]
+        solve_lower(state.factor, half_gradient, count)
         alpha = floor
         if budget < math.inf:
-            unpenalised = dot(half_pull, state.half_solved, count)
+            unpenalised = dot(half_gradient, state.half_solved, count)
             if not budget > 1e-3 * unpenalised > 0:  # The difference below would lose digits.
                 return math.nan
             alpha = max(
                 (unpenalised - budget) / dot(state.half_solved, state.half_solved, count), 0.0
             )
-        add_scaled(half_pull, -alpha, state.half_solved, count)
-        solve_upper(state.factor, half_pull, state.weights, count)
+        add_scaled(half_gradient, -alpha, state.half_solved, count)
+        solve_upper(state.factor, half_gradient, state.weights, count)
 
         combine_rows(matrix, state.active, state.weights, count, product)
         settled = True
         for j in range(size):
-            correlation = pull[j] - product[j]
+            correlation = neg_gradient[j] - product[j]
             due[j] = correlation if abs(correlation) > alpha and state.gate[j] < math.inf else 0.0
             settled &= due[j] == 0
         for i in range(count - 1, -1, -1):
@@ -128,25 +134,25 @@ def _solve_one(
 @kernel
 def _solve_each(
     matrices: Floats,
-    pulls: Floats,
+    neg_gradients: Floats,
     definite: Flags,
     ridge_per_alpha: float,
     work: Work,
     state: State,
 ) -> None:
-    scratch = np.empty((6, pulls.shape[1]))
-    for n in range(len(pulls)):
+    scratch = np.empty((6, neg_gradients.shape[1]))
+    for n in range(len(neg_gradients)):
         if work.pending[n]:
             work.alpha[n] = math.nan
             ridge = ridge_per_alpha * work.floor[n]
             if definite[n] or ridge > 0:
                 budget, floor, weights = work.budget[n], work.floor[n], work.weights[n]
                 work.alpha[n] = _solve_one(
-                    matrices[n], ridge, pulls[n], budget, floor, state, weights, scratch
+                    matrices[n], ridge, neg_gradients[n], budget, floor, state, weights, scratch
                 )
 
 
 def by_pivoting(losses: Quadratic, work: Work, ridge_per_alpha: float = 0.0) -> None:
     """The elastic net adds a ridge to H, in proportion to α."""
     state = new_state(losses.dimension, losses.dimension)
-    _solve_each(losses.matrix, losses.pull, losses.definite, ridge_per_alpha, work, state)
+    _solve_each(losses.matrix, losses.neg_gradient, losses.definite, ridge_per_alpha, work, state)

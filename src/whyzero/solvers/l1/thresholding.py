@@ -2,7 +2,7 @@
 
 For a budget, suppose that all candidates are active and find the α that spends it. That α is never
 too high, so each candidate below it is out for good (Michelot's method). α is held as the weakest
-active pull less a remainder, which keeps the digits of a tiny budget.
+active gradient less a remainder, which keeps the digits of a tiny budget.
 """
 
 import math
@@ -27,7 +27,7 @@ def _spent(strengths: Floats, rates: Floats, count: int, alpha: float) -> tuple[
 
 @kernel_part
 def _threshold(strengths: Floats, rates: Floats, budget: float) -> tuple[float, float]:
-    """The weakest active pull, and how far α lies below it. The arrays are used up."""
+    """The weakest active gradient, and how far α lies below it. The arrays are used up."""
     count, cut = len(strengths), 0.0
     while True:
         kept, weakest = 0, math.inf
@@ -46,25 +46,25 @@ def _threshold(strengths: Floats, rates: Floats, budget: float) -> tuple[float, 
 
 
 @kernel
-def _threshold_each(curvatures: Floats, pulls: Floats, work: Work) -> None:
-    size = pulls.shape[1]
+def _threshold_each(curvatures: Floats, neg_gradients: Floats, work: Work) -> None:
+    size = neg_gradients.shape[1]
     strengths, rates = np.empty(size), np.empty(size)
-    for n in range(len(pulls)):
+    for n in range(len(neg_gradients)):
         if not work.pending[n]:
             continue
         knot, beyond = work.floor[n], 0.0
         if work.budget[n] < math.inf:
             for j in range(size):
-                strengths[j], rates[j] = abs(pulls[n, j]), 1 / curvatures[n, j]
+                strengths[j], rates[j] = abs(neg_gradients[n, j]), 1 / curvatures[n, j]
             weakest, remainder = _threshold(strengths, rates, work.budget[n])
             if weakest - remainder > knot:
                 knot, beyond = weakest, remainder
         for j in range(size):
-            lead = abs(pulls[n, j]) - knot
-            weight = math.copysign((lead + beyond) / curvatures[n, j], pulls[n, j]) + 0.0
-            work.weights[n, j] = weight if (lead >= 0) & (pulls[n, j] != 0) else 0.0
+            lead = abs(neg_gradients[n, j]) - knot
+            weight = math.copysign((lead + beyond) / curvatures[n, j], neg_gradients[n, j]) + 0.0
+            work.weights[n, j] = weight if (lead >= 0) & (neg_gradients[n, j] != 0) else 0.0
         work.alpha[n] = knot - beyond
 
 
 def by_thresholding(losses: Quadratic, work: Work) -> None:
-    _threshold_each(losses.matrix.reshape(losses.pull.shape), losses.pull, work)
+    _threshold_each(losses.matrix.reshape(losses.neg_gradient.shape), losses.neg_gradient, work)

@@ -20,16 +20,20 @@ CHUNK = 256  # losses side by side; they fit the processor's nearest cache
 
 
 @kernel
-def _on_circle(hessians: Floats, pulls: Floats, steps: int, work: Work) -> None:
+def _on_circle(hessians: Floats, neg_gradients: Floats, steps: int, work: Work) -> None:
     table, places = np.empty((10, CHUNK)), np.empty(CHUNK, np.int64)
     a, b, c, p, q = table[0], table[1], table[2], table[3], table[4]
     budget, alpha, step, x, y = table[5], table[6], table[7], table[8], table[9]
     n = 0
-    while n < len(pulls):
+    while n < len(neg_gradients):
         count = 0
-        while count < CHUNK and n < len(pulls):
+        while count < CHUNK and n < len(neg_gradients):
             a[count], b[count], c[count] = hessians[n, 0, 0], hessians[n, 1, 1], hessians[n, 0, 1]
-            p[count], q[count], budget[count] = pulls[n, 0], pulls[n, 1], work.budget[n]
+            p[count], q[count], budget[count] = (
+                neg_gradients[n, 0],
+                neg_gradients[n, 1],
+                work.budget[n],
+            )
             places[count] = n
             count += work.pending[n]
             n += 1
@@ -61,7 +65,7 @@ def _on_circle(hessians: Floats, pulls: Floats, steps: int, work: Work) -> None:
 
 
 def _by_newton(losses: Quadratic, work: Work, steps: int) -> None:
-    _on_circle(losses.matrix, losses.pull, steps, work)
+    _on_circle(losses.matrix, losses.neg_gradient, steps, work)
 
 
 # A few steps serve nearly all. Curvatures of very unlike size need many.

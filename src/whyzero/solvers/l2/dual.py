@@ -10,13 +10,13 @@ from whyzero.solvers.kernels.compiling import kernel
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
-LEAST_PIVOT = 1e-4  # FᵀF squares the condition number, so rows that nearly depend are passed on.
+MIN_PIVOT = 1e-4  # FᵀF squares the condition number, so rows that nearly depend are passed on.
 
 
 @kernel
 def _solve_if_well_conditioned(matrix: Floats, side: Floats, out: Floats) -> bool:
     factor = np.empty(matrix.shape)
-    if not factorise(matrix, factor, LEAST_PIVOT):
+    if not factorise(matrix, factor, MIN_PIVOT):
         return False
     solve_lower(factor, side, len(side))
     solve_upper(factor, side, out, len(side))

@@ -14,14 +14,14 @@ import numpy as np
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers.kernels.compiling import kernel, kernel_part
 from whyzero.solvers.kernels.products import add_scaled, combine_rows, dot, multiply
-from whyzero.solvers.l2.secular import MOST_STEPS, newton_step
+from whyzero.solvers.l2.secular import MAX_STEPS, newton_step
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
 
-MOST_VECTORS = 200
+MAX_VECTORS = 200
 ACCURACY = 1e-13
 # Below this α / ‖H‖ a small residual may hide a large error, and the spectrum is used instead.
-LEAST_ALPHA = 1e-5
+MIN_ALPHA = 1e-5
 
 
 @kernel_part
@@ -34,7 +34,7 @@ def _solve_tridiagonal(
     its last value in a variable, which keeps memory out of the chain.
     """
     middle, side, inverse, y = table[0], table[1], table[2], table[3]
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         coupling, carried = 0.0, length
         for i in range(count):
             flat = 1 / (middle[i] + alpha - coupling)
@@ -60,7 +60,7 @@ def _solve_tridiagonal(
 def _solve_one(
     matrix: Floats,
     form: int,
-    pull: Floats,
+    neg_gradient: Floats,
     steepest: float,
     budget: float,
     floor: float,
@@ -69,13 +69,13 @@ def _solve_one(
     table: Floats,
     indices: Ints,
 ) -> float:
-    size, most = len(pull), table.shape[1]
+    size, most = len(neg_gradient), table.shape[1]
     middle, side, inverse, y = table[0], table[1], table[2], table[3]
-    length, least = math.sqrt(dot(pull, pull, size)), LEAST_ALPHA * steepest
+    length, least = math.sqrt(dot(neg_gradient, neg_gradient, size)), MIN_ALPHA * steepest
     if budget == math.inf and floor < least:
         return math.nan
     for j in range(size):
-        basis[0, j] = pull[j] / length
+        basis[0, j] = neg_gradient[j] / length
     alpha = max(floor, least)
     for m in range(most):
         fresh = basis[m + 1]
@@ -106,9 +106,11 @@ def _solve_one(
 
 
 @kernel
-def _solve_each(matrices: Floats, form: int, pulls: Floats, roots: Floats, work: Work) -> None:
-    size = pulls.shape[1]
-    most = min(2 * size + 4, MOST_VECTORS)
+def _solve_each(
+    matrices: Floats, form: int, neg_gradients: Floats, roots: Floats, work: Work
+) -> None:
+    size = neg_gradients.shape[1]
+    most = min(2 * size + 4, MAX_VECTORS)
     basis, table, indices = (
         np.empty((most + 1, size)),
         np.empty((4, most)),
@@ -116,16 +118,25 @@ def _solve_each(matrices: Floats, form: int, pulls: Floats, roots: Floats, work:
     )
     for j in range(size + most):
         indices[j] = j
-    for n in range(len(pulls)):
+    for n in range(len(neg_gradients)):
         if work.pending[n]:
             budget, floor, weights = work.budget[n], work.floor[n], work.weights[n]
             steepest = 0.0
             for root in roots[n]:
                 steepest = max(steepest, root * root)
             work.alpha[n] = _solve_one(
-                matrices[n], form, pulls[n], steepest, budget, floor, weights, basis, table, indices
+                matrices[n],
+                form,
+                neg_gradients[n],
+                steepest,
+                budget,
+                floor,
+                weights,
+                basis,
+                table,
+                indices,
             )
 
 
 def by_lanczos(losses: Quadratic, work: Work) -> None:
-    _solve_each(losses.matrix, losses.form, losses.pull, losses.roots, work)
+    _solve_each(losses.matrix, losses.form, losses.neg_gradient, losses.roots, work)

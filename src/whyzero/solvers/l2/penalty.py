@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from whyzero.arrays import Floats
+from whyzero.solvers.arbitrary_precision import PreciseLoss, PrecisePoint
 from whyzero.solvers.kernels.products import DIAGONAL, FACTOR
 from whyzero.solvers.l2.circle import on_circle
 from whyzero.solvers.l2.dual import by_dual
 from whyzero.solvers.l2.lanczos import by_lanczos
-from whyzero.solvers.l2.long_secular import long_optimum
+from whyzero.solvers.l2.precise_secular import precise_optimum
 from whyzero.solvers.l2.secular import by_secular_equation
 from whyzero.solvers.l2.spectrum import by_spectrum, ridged_spectrum
-from whyzero.solvers.long_numbers import LongLoss, LongPoint
 from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Method, Work, by_budget_in_the_plane
@@ -41,8 +41,10 @@ class Ridge(Blend):
         general: list[Method] = [by_lanczos, by_spectrum, ridged]
         return [*on_circle, *general] if by_budget_in_the_plane(losses, work) else general
 
-    def in_long_numbers(self, loss: LongLoss, budget: float, floor: float) -> LongPoint:
-        return long_optimum(loss, budget, floor)
+    def in_arbitrary_precision(
+        self, loss: PreciseLoss, budget: float, floor: float
+    ) -> PrecisePoint:
+        return precise_optimum(loss, budget, floor)
 
 
 L2 = Ridge()

@@ -20,7 +20,7 @@ RESCUE_RIDGE = 1e-11
 class Spectrum(NamedTuple):
     curvatures: Floats  # the eigenvalues that are not zero
     axes: Floats  # their eigenvectors, as rows
-    pulls: Floats  # Hw* along each
+    neg_gradients: Floats  # Hw* along each
 
 
 def _of_uneven(factor: Floats, response: Floats) -> Spectrum:
@@ -42,14 +42,14 @@ def _of_factor(factor: Floats, response: Floats, roots: Floats, even: bool) -> S
     return _of_uneven(roots[:, None] * axes * values, along)
 
 
-def _of_dense(hessian: Floats, pull: Floats, even: bool) -> Spectrum:
+def _of_dense(hessian: Floats, neg_gradient: Floats, even: bool) -> Spectrum:
     scaled, roots = unit_diagonal(hessian)
     values, vectors = np.linalg.eigh(hessian if even else scaled)
-    keep = values > rank_cutoff(len(pull)) * values[-1]
+    keep = values > rank_cutoff(len(neg_gradient)) * values[-1]
     values, vectors = values[keep], vectors[:, keep]
     if even:
-        return Spectrum(values, vectors.T, pull @ vectors)
-    response = (pull / roots) @ vectors / np.sqrt(values)
+        return Spectrum(values, vectors.T, neg_gradient @ vectors)
+    response = (neg_gradient / roots) @ vectors / np.sqrt(values)
     return _of_uneven(roots[:, None] * vectors * np.sqrt(values), response)
 
 
@@ -60,36 +60,36 @@ def spectrum(losses: Quadratic, index: int) -> Spectrum:
         response = losses.regression.y / math.sqrt(losses.regression.rows)
         found = _of_factor(losses.matrix[index], response, roots, even)
     elif losses.form == FACTOR:
-        response = np.linalg.lstsq(losses.matrix[index], losses.pull[index])[0]
+        response = np.linalg.lstsq(losses.matrix[index], losses.neg_gradient[index])[0]
         found = _of_factor(losses.matrix[index], response, roots, even)
     else:
-        found = _of_dense(losses.matrix[index], losses.pull[index], even)
+        found = _of_dense(losses.matrix[index], losses.neg_gradient[index], even)
     found.axes[:, roots == 0] = 0  # A coefficient that the loss does not involve stays at 0.
     return found
 
 
 def ridged_spectrum(losses: Quadratic, index: int) -> Spectrum:
-    """The spectrum with a tiny ridge, which keeps any pull that rounding put on flat directions."""
-    pull = losses.pull[index]
+    """With a tiny ridge, which keeps any gradient that rounding put on flat directions."""
+    neg_gradient = losses.neg_gradient[index]
     if losses.form == FACTOR:
         curvatures, axes, _ = spectrum(losses, index)
-        rest = pull - axes @ pull @ axes
+        rest = neg_gradient - axes @ neg_gradient @ axes
         rest -= axes @ rest @ axes
-        if (length := np.linalg.norm(rest)) > RESCUE_RIDGE * np.abs(pull).max():
+        if (length := np.linalg.norm(rest)) > RESCUE_RIDGE * np.abs(neg_gradient).max():
             curvatures, axes = np.append(curvatures, 0.0), np.vstack([axes, rest / length])
     else:
         curvatures, vectors = np.linalg.eigh(losses.matrix[index])
         curvatures, axes = np.maximum(curvatures, 0), vectors.T * (losses.roots[index] > 0)
     ridge = RESCUE_RIDGE * curvatures.max(initial=0) / losses.dimension
-    return Spectrum(curvatures + ridge, axes, axes @ pull)
+    return Spectrum(curvatures + ridge, axes, axes @ neg_gradient)
 
 
 def by_spectrum(
     losses: Quadratic, work: Work, decompose: Callable[[Quadratic, int], Spectrum] = spectrum
 ) -> None:
     for index in np.flatnonzero(work.pending).tolist():
-        curvatures, axes, pulls = decompose(losses, index)
-        row, along = slice(index, index + 1), np.empty((1, len(pulls)))
+        curvatures, axes, neg_gradients = decompose(losses, index)
+        row, along = slice(index, index + 1), np.empty((1, len(neg_gradients)))
         one = Work(work.budget[row], work.floor[row], work.pending[row], along, work.alpha[row])
-        shrink_each(curvatures[None], pulls[None], one)
+        shrink_each(curvatures[None], neg_gradients[None], one)
         work.weights[index] = along[0] @ axes

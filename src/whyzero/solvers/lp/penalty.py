@@ -40,7 +40,7 @@ def _coefficients(losses: Quadratic) -> tuple[Floats, Floats]:
     """The size of each one's centre, and its curvature. With no curvature there is no centre."""
     is_dense = losses.form == DENSE
     curvatures = np.einsum("nii->ni", losses.matrix) if is_dense else losses.matrix[:, :, 0]
-    centres = losses.centre if losses.centre_is_given else losses.pull / curvatures
+    centres = losses.centre if losses.centre_is_given else losses.neg_gradient / curvatures
     return np.where(curvatures > 0, np.abs(centres), 0.0), curvatures
 
 
@@ -100,7 +100,7 @@ class Lp(Penalty):
             sizes = separable.clipped(x, curvatures, work.floor)
         else:
             sizes = separable.shrunk(self.p, x, self._strengths(work.floor, curvatures))
-        work.weights[:], work.alpha[:] = np.copysign(sizes, losses.pull) + 0.0, work.floor
+        work.weights[:], work.alpha[:] = np.copysign(sizes, losses.neg_gradient) + 0.0, work.floor
 
     def methods(self, losses: Quadratic, work: Work) -> list[Method]:
         return [self._one_by_one if np.isinf(work.budget).all() else self._in_the_plane]
@@ -111,11 +111,13 @@ class Lp(Penalty):
             return
         (x, curvatures), sizes = _coefficients(losses), np.abs(work.weights)
         if self.p == math.inf:
-            residuals[:] = separable.clipping_breach(x, curvatures, work.floor, sizes)
+            residuals[:] = separable.clipping_violation(x, curvatures, work.floor, sizes)
         else:
             k = self._strengths(work.floor, curvatures)
-            residuals[:] = separable.breach(self.p, x, k, sizes).max(axis=1)
-        work.pending[:] = ~(residuals <= TOLERANCE) | (work.weights * losses.pull < 0).any(axis=1)
+            residuals[:] = separable.violation(self.p, x, k, sizes).max(axis=1)
+        work.pending[:] = ~(residuals <= TOLERANCE) | (work.weights * losses.neg_gradient < 0).any(
+            axis=1
+        )
 
     def minimise(self, losses: Quadratic, work: Work, residuals: Floats) -> None:
         if self.p in (1, 2):  # α·Σw² is L2 at twice the strength.

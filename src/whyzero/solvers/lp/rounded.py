@@ -25,7 +25,7 @@ from whyzero.solvers.lp.eighths import (
 )
 from whyzero.solvers.work import Work
 
-MOST_STEPS = 300
+MAX_STEPS = 300
 SETTLED = 1e-13
 CANCELLED = 4 * EPSILON
 
@@ -65,7 +65,7 @@ def _in_the_eighth(loss: Plane, p: float) -> Point:
     guess = across / (along if p < 2 else loss.b)
     low, high, log_z = -math.inf, 0.0, math.log(guess if 0 < guess < 0.9 else 0.9)
     major = 0.0
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         r, t = math.exp(r_power * log_z), math.exp(t_power * log_z)
         major = math.exp(-math.log1p(r * t) / p)
         minor = r * major

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from whyzero.arrays import EPSILON, Floats
 from whyzero.solvers.lp.eighths import TINY
 
-MOST_STEPS = 200
+MAX_STEPS = 200
 
 
 def jump(p: float, k: ArrayLike) -> Floats:
@@ -31,7 +31,7 @@ def _largest_root(p: float, x: Floats, k: Floats) -> Floats:
     log_push = np.log(k) + np.log(p) - np.log(x)
     u = np.minimum(np.log(x), -log_push / (p - 1)) if p > 1 else np.log(x)
     moving = np.arange(len(u))
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         own, push = np.exp(u[moving]) / x[moving], np.exp(log_push[moving] + (p - 1) * u[moving])
         excess = own + push - 1
         u[moving] -= excess / (own + (p - 1) * push)
@@ -48,7 +48,7 @@ def shrunk(p: float, x: Floats, k: Floats) -> Floats:
     return np.asarray(sizes)
 
 
-def breach(p: float, x: Floats, k: Floats, sizes: Floats) -> Floats:
+def violation(p: float, x: Floats, k: Floats, sizes: Floats) -> Floats:
     """Of the equation, and of the choice between its root and 0."""
     push = np.exp(np.log(k) + np.log(p) + (p - 1) * np.log(sizes)) if p else 0.0
     excess = (sizes + push - x) / x
@@ -64,13 +64,15 @@ def clipped(x: Floats, curvatures: Floats, alphas: Floats) -> Floats:
     """For α‖w‖∞, sizes are cut off at the level t with Σ curvature·(x − t)₊ = α."""
     order = np.argsort(-x, axis=1)
     weights = np.take_along_axis(curvatures, order, axis=1)
-    pulls = (weights * np.take_along_axis(x, order, axis=1)).cumsum(axis=1)
-    level = np.fmax.reduce((pulls - alphas[:, None]) / weights.cumsum(axis=1), axis=1, initial=0)
+    neg_gradients = (weights * np.take_along_axis(x, order, axis=1)).cumsum(axis=1)
+    level = np.fmax.reduce(
+        (neg_gradients - alphas[:, None]) / weights.cumsum(axis=1), axis=1, initial=0
+    )
     return np.asarray(np.minimum(x, level[:, None]))
 
 
-def clipping_breach(x: Floats, curvatures: Floats, alphas: Floats, sizes: Floats) -> Floats:
-    level, pulls = sizes.max(axis=1, keepdims=True), (curvatures * x).sum(axis=1) + TINY
-    excess = ((curvatures * (x - sizes)).sum(axis=1) - alphas) / pulls
-    astray = (curvatures * np.abs(sizes - np.minimum(x, level))).sum(axis=1) / pulls
+def clipping_violation(x: Floats, curvatures: Floats, alphas: Floats, sizes: Floats) -> Floats:
+    level, neg_gradients = sizes.max(axis=1, keepdims=True), (curvatures * x).sum(axis=1) + TINY
+    excess = ((curvatures * (x - sizes)).sum(axis=1) - alphas) / neg_gradients
+    astray = (curvatures * np.abs(sizes - np.minimum(x, level))).sum(axis=1) / neg_gradients
     return np.asarray(np.maximum(np.where(level[:, 0] > 0, np.abs(excess), excess), astray))

@@ -48,5 +48,5 @@ def _best_is_on_axis(hessians: Floats, pulls: Floats, points: Floats, on_axis: F
 def grid_zeros(losses: Quadratic, penalty: Penalty, budget: float, points: int) -> Flags:
     """Whether each plane loss is lowest at an axis point, of `points` per quadrant."""
     on_axis = np.empty(len(losses), dtype=np.bool_)
-    _best_is_on_axis(losses.matrix, losses.pull, quadrant(penalty, budget, points), on_axis)
+    _best_is_on_axis(losses.matrix, losses.neg_gradient, quadrant(penalty, budget, points), on_axis)
     return on_axis

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from whyzero.arrays import Arrays, Flags, Floats
+from whyzero.models.fitting import fit_all
+from whyzero.models.problem import Problem
 from whyzero.pipeline.tally import Tally
-from whyzero.solvers import L1, Quadratic, grid_path
+from whyzero.solvers import L1
 from whyzero.studies.selection.sample import NoisySource
 
 
@@ -27,7 +29,8 @@ class AlongThePath:
 
         alphas, tally = np.array([*self.alphas, best_alpha(Setting.of(source))]), {}
         for number, matrix, target, truth in zip(*drawn, strict=True):
-            weights = grid_path(Quadratic.of_unit_columns(matrix, target), L1, alphas).weights
-            errors = ((weights - truth) ** 2).mean(axis=1)
-            tally[f"{number:.0f}"] = np.array([*discoveries(weights != 0, truth), errors])
+            fit = fit_all(Problem(matrix, target, standardize=False, fit_intercept=False))
+            coef = fit.in_own_units(fit.at(L1, alphas)).coef
+            errors = ((coef - truth) ** 2).mean(axis=1)
+            tally[f"{number:.0f}"] = np.array([*discoveries(coef != 0, truth), errors])
         return tally

@@ -19,17 +19,18 @@ class ByTheTableCommand:
 
     def __call__(self, source: NoisySource, drawn: Arrays) -> Tally:
         """True features and false ones, under each rule."""
-        # The table's reader is too slow to import for planning.
-        from whyzero.tables.choosing import Choice
-        from whyzero.tables.design import Design
-        from whyzero.tables.request import Method
+        # SciPy would slow planning.
+        from whyzero.inference.features import one_for_each_column
+        from whyzero.inference.selection import Selection
+        from whyzero.models.problem import Problem
+        from whyzero.models.validation import Tuning
 
-        tally = {}
+        tally, tuning = {}, Tuning(self.folds, self.repeats)
         for number, matrix, target, truth in zip(*drawn, strict=True):
-            method = Method(self.folds, self.repeats)
-            choice = Choice(Design.of_arrays(matrix, target), method, source.seed, with_l2=False)
-            curve = choice.curves[choice.sparse]
-            weights = choice.fit.at(choice.sparse, np.array([curve.minimum, curve.chosen])).weights
-            kept = [row["verdict"] == "kept" for row in choice.features]
-            tally[f"{number:.0f}"] = np.array(discoveries(np.vstack([weights != 0, kept]), truth))
+            selection = Selection(Problem(matrix, target), tuning, source.seed)
+            curve, features = selection.curves[tuning.sparse], one_for_each_column(len(truth))
+            coef = selection.fit.at(tuning.sparse, np.array([curve.minimum, curve.chosen])).coef
+            verdicts = selection.verdicts(features)
+            kept = [verdicts[feature.name].verdict == "kept" for feature in features]
+            tally[f"{number:.0f}"] = np.array(discoveries(np.vstack([coef != 0, kept]), truth))
         return tally

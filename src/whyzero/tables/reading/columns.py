@@ -13,19 +13,22 @@ import pyarrow.compute as pc
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
+from whyzero.models.problem import LARGEST, SMALLEST
+from whyzero.tables.limits import FEW_LEVELS
+from whyzero.tables.notes import note, quoted
 from whyzero.tables.reading import dates
 from whyzero.tables.reading.grid import UNCOMPUTED, Grid, find_name, loose
 from whyzero.tables.reading.numbers import (
     EMPTY,
     EMPTY_AMONG_NUMBERS,
-    MOST_LABELS,
+    MAX_LABELS,
     Readings,
     read_numbers,
 )
 from whyzero.tables.reading.spelling import Kind, Spelling
-from whyzero.tables.request import FEW_LEVELS, LARGEST, SMALLEST, Request
+from whyzero.tables.request import Request
 
-MOST_PROBLEMS = 30
+MAX_PROBLEMS = 30
 STRAY = (
     "is not a {} like the rest of its column. "
     "Correct or empty it, or list the column under ignore or categories"
@@ -91,7 +94,7 @@ def _are_labels(text: Category, strays: Flags) -> bool:
     odd = [text.levels[code] for code in np.unique(text.codes[strays])]
     # Codes such as 136 and 136A may be many.
     is_lettered = all(re.fullmatch(r"\d+[A-Da-d]?", level) for level in text.levels if level)
-    few = len(text.levels) <= min(np.inf if is_lettered else MOST_LABELS, len(text.codes) / 3)
+    few = len(text.levels) <= min(np.inf if is_lettered else MAX_LABELS, len(text.codes) / 3)
     has_lists = sum(bool(re.fullmatch(r"\w+(, \w+)+", level)) for level in odd) > 1
     return has_lists or bool(few and np.count_nonzero(strays) > len(odd))
 
@@ -197,10 +200,11 @@ class _Reader:
                 return self.text[name]
             if not known and self._is_rare_label(name, strays):
                 place = int(strays.argmax())
-                self.grid.notes.append(
-                    f"{name} is read as a category, because row {self.grid.row_numbers[place]} "
-                    f"holds {self.grid.columns[name][place].as_py()!r:.40}."
+                row, cell = (
+                    int(self.grid.row_numbers[place]),
+                    self.grid.columns[name][place].as_py(),
                 )
+                self.grid.notes.append(note("rare_word", column=name, row=row, cell=quoted(cell)))
                 return self.text[name]
             raise _Problem(
                 int(strays.argmax()),
@@ -215,10 +219,8 @@ class _Reader:
             raise _Problem(int(sizes.argmax()), f"is not in {known.unit}, as the fitted rows were")
         if known and readings.unit and not known.unit:
             cell = self.grid.columns[name][int(sizes.argmax())].as_py()
-            self.grid.notes.append(
-                f"In {name}, {cell!r:.40} is read as {values[sizes.argmax()]:g}. "
-                "The fitted rows had no unit."
-            )
+            value = f"{values[sizes.argmax()]:g}"
+            self.grid.notes.append(note("new_unit", column=name, cell=quoted(cell), value=value))
         days = None if known and known.kind != "date" else dates.compact_days(values)
         if days is not None:
             return _dated(days, None)
@@ -268,7 +270,7 @@ class _Reader:
             minutes = dates.are_short_ones_minutes(cells) or bool(known and known.short_is_minutes)
             by_level[filled] = dates.as_hours(cells, minutes)
             if not minutes and all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells):
-                self.grid.notes.append(f"In {name}, {cells[0]} is read as hours and minutes.")
+                self.grid.notes.append(note("hours_and_minutes", column=name, cell=cells[0]))
             found = Quantity(Spelling("duration", short_is_minutes=minutes), by_level[text.codes])
         else:
             return text
@@ -285,10 +287,12 @@ class _Reader:
             cell = text.levels[text.codes[place]]
             if dates.looks_like_a_date(cell) or dates.DURATION.fullmatch(cell):
                 raise _Problem(place, STRAY.format(kind))
+        first = {
+            "cell": quoted(text.levels[text.codes[places[0]]]),
+            "row": int(self.grid.row_numbers[places[0]]),
+        }
         self.grid.notes.append(
-            f"Cells of {name} that are no {kind} are taken as empty: {len(places):,}, "
-            f"such as {text.levels[text.codes[places[0]]]!r:.40} "
-            f"in row {self.grid.row_numbers[places[0]]}."
+            note("stray_words", column=name, are_dates=kind == "date", count=len(places), **first)
         )
 
     def read(self, name: str) -> Quantity | Category:
@@ -319,7 +323,8 @@ def read_columns(
         elif name in known and stored not in (None, "category", known[name].kind):
             raise Refusal(f"column {name!r} is stored as {stored}, and was a {known[name].kind}")
         elif stored == "date":
-            found[name] = _dated(cells.to_numpy(), None, name in grid.zoned)
+            spelling = _dated(days := cells.to_numpy(), None, name in grid.zoned).spelling
+            found[name] = Quantity(spelling._replace(period=grid.periods.get(name, "")), days)
         elif stored == "duration":
             found[name] = Quantity(Spelling("duration"), cells.to_numpy())
     reader = _Reader(grid, [name for name in names if name not in found], request, known)
@@ -333,10 +338,10 @@ def read_columns(
             problems.append(f"row {grid.row_numbers[place]}, column {name!r}: {cell!r:.60} {cause}")
     if len(problems) > 1:
         more = (
-            [f"and {len(problems) - MOST_PROBLEMS:,} more"] if len(problems) > MOST_PROBLEMS else []
+            [f"and {len(problems) - MAX_PROBLEMS:,} more"] if len(problems) > MAX_PROBLEMS else []
         )
         heading = f"{len(problems):,} columns cannot be read:\n  "
-        raise Refusal(heading + ".\n  ".join(problems[:MOST_PROBLEMS] + more))
+        raise Refusal(heading + ".\n  ".join(problems[:MAX_PROBLEMS] + more))
     if problems:
         raise Refusal(problems[0])
     return found

@@ -14,6 +14,8 @@ import clevercsv
 
 from whyzero.errors import Refusal
 from whyzero.process import SharedSetting
+from whyzero.tables.limits import MAX_BYTES
+from whyzero.tables.notes import note
 from whyzero.tables.reading.grid import (
     HEADER_SEARCH,
     Grid,
@@ -23,7 +25,7 @@ from whyzero.tables.reading.grid import (
     names_target,
 )
 from whyzero.tables.reading.regular import read_regular
-from whyzero.tables.request import MOST_BYTES, Request
+from whyzero.tables.request import Request
 
 UNICODE = (
     "utf-8",
@@ -47,7 +49,7 @@ class _StrayQuote(Refusal):
 
 @contextmanager
 def _long_cells() -> Iterator[None]:
-    usual = csv.field_size_limit(MOST_BYTES)
+    usual = csv.field_size_limit(MAX_BYTES)
     try:
         yield
     finally:
@@ -177,5 +179,5 @@ def read_delimited(path: Path, request: Request) -> Grid:
     except Refusal as refusal:
         raise refusal if certain else Refusal(f"{refusal}. {doubt}") from None
     if not certain:
-        grid.notes.append(f"{doubt}.")
+        grid.notes.append(note("guessed_encoding", encoding=encoding))
     return grid

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeGuard
 import pyarrow as pa
 
 from whyzero.errors import Refusal
+from whyzero.tables.limits import check_size
 from whyzero.tables.reading.grid import Grid
 from whyzero.tables.reading.typed import Stored, from_arrow, from_columns
-from whyzero.tables.request import Request, check_size
+from whyzero.tables.request import Request
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -16,7 +16,9 @@ import pyarrow.compute as pc
 
 from whyzero.arrays import Flags, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.request import Request, check_size
+from whyzero.tables.limits import check_size
+from whyzero.tables.notes import Note, note
+from whyzero.tables.request import Request
 
 HEADER_SEARCH = 100  # rows
 CELLS_AT_ONCE = 500_000
@@ -36,10 +38,11 @@ class Grid:
     row_numbers: Ints  # as a spreadsheet would show them
     semicolons: bool = False  # as delimiters, which hints at decimal commas
     stored: frozenset[str] = frozenset()  # columns whose decimal marks are all in a StoredNumber
-    notes: list[str] = field(default_factory=list)  # what the reader should know of the file
+    notes: list[Note] = field(default_factory=list)  # what the reader should know of the file
     stored_kinds: dict[str, StoredKind] = field(default_factory=dict)  # as the file declares them
     index: set[str] = field(default_factory=set)  # columns that the file marks as its row labels
     zoned: set[str] = field(default_factory=set)  # columns that are stored with a time zone
+    periods: dict[str, str] = field(default_factory=dict)  # of the columns that are pandas' periods
     has_points: bool = False  # whether the columns of numbers were text with decimal points
     encoding: str | None = None
     delimiter: str | None = None
@@ -179,7 +182,7 @@ def from_rows(
     for name, cell in zip(names, header, strict=True):
         if not tidy(cell) and not pc.any(pc.not_equal(columns[name], "")).as_py():
             del columns[name]
-    notes = [f"The header is row {place + 1}; the rows above it are skipped."] if place else []
+    notes = [note("late_header", row=place + 1)] if place else []
     index = {ROW_NAMES} if named_rows else set()
     return Grid(
         columns,

@@ -20,7 +20,7 @@ EMPTY_AMONG_NUMBERS = (*EMPTY, "none", "-", "–", "—", "--", "?", ".", "n.a."
 CURRENCY = re.compile(r"(?:US|R)?[$€£¥₹₩₽元]|\b(?:USD|EUR|GBP|CHF|CNY|RMB|JPY)\b")
 UNIT = re.compile(r"(?<=\d) ?(%|°\w?|[^\W\d_][^\s\d]*[23]?)$")
 SIGNED = re.compile(r"\((?P<owed>[^()]+)\)|(?P<trailing>[^-]+)-")
-MOST_LABELS = 30
+MAX_LABELS = 30
 THREE_DECIMALS = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
 
 
@@ -55,7 +55,7 @@ def _parse(text: str, decimal: str) -> float:
 
 def _parse_all(cells: list[str], counts: Ints) -> tuple[dict[str, Floats], str]:
     """A unit belongs to the whole column: a number with another one is no number of that column."""
-    if len(cells) <= MOST_LABELS and all(re.fullmatch(r"(\d+-)?", cell) for cell in cells):
+    if len(cells) <= MAX_LABELS and all(re.fullmatch(r"(\d+-)?", cell) for cell in cells):
         return {
             d: np.full(len(cells), np.nan) for d in PATTERNS
         }, ""  # classes, such as 50- and 55-

@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from whyzero.tables.limits import check_size
 from whyzero.tables.reading.grid import Grid, column_names, loose, tidy_cells
 from whyzero.tables.reading.numbers import EMPTY
-from whyzero.tables.request import check_size
 
-LEAST_BYTES, BLOCK_BYTES = 2_000_000, 8_000_000
+MIN_BYTES, BLOCK_BYTES = 2_000_000, 8_000_000
 # No such point can be a separator of thousands.
 DECIMAL = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")
 TELLING_ROWS = 10
@@ -51,7 +51,7 @@ def read_regular(
     """`top` is the file's first rows, of which the first is the header."""
     header, below = top[0], top[1 : 1 + TELLING_ROWS]
     is_even = below and all(len(row) == len(header) for row in below)
-    if path.stat().st_size < LEAST_BYTES or not is_even or not "".join(header[-1:]).strip():
+    if path.stat().st_size < MIN_BYTES or not is_even or not "".join(header[-1:]).strip():
         return None
     names, rows, wanted = column_names(header), _count_lines(path) - 1, {*map(loose, as_text)}
     pointed = {

@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 
 from whyzero.arrays import Flags, Ints
 from whyzero.errors import Refusal
+from whyzero.tables.limits import OUTER_FOLDS
+from whyzero.tables.notes import first_few, note
 from whyzero.tables.reading.columns import read_category
 from whyzero.tables.reading.grid import Grid
 from whyzero.tables.reading.numbers import Readings, read_numbers
-from whyzero.tables.request import OUTER_FOLDS
 
 TOTAL = r"^(grand |sub-?)?totals?\b|\btotal$|^(sum|summe|gesamt):?$|合计|总计|小计"
 AVERAGE = r"^(average|mean|mittelwert|平均值?):?$"
@@ -70,20 +71,17 @@ def rows_to_keep(grid: Grid, target: str) -> Flags:
         if len(words.filter(kept).unique()) == 1:
             kept |= pc.is_in(words, pa.array(["none", "-", "–"])).to_numpy()
     if missing := int((~kept).sum()):
-        grid.notes.append(f"Rows with no target, which are left out: {missing:,}.")
+        grid.notes.append(note("no_target", count=missing))
     if (summaries := _summary_rows(grid, readings, kept)).any():
-        listed = ", ".join(map(str, grid.row_numbers[summaries][:8])) + ", …" * int(
-            summaries.sum() > 8
-        )
-        grid.notes.append(f"These rows hold totals or averages, and are left out: {listed}.")
+        grid.notes.append(note("totals", rows=first_few(grid.row_numbers[summaries])))
     return kept & ~summaries
 
 
-def read_groups(cells: pa.ChunkedArray, name: str, row_numbers: Ints) -> Ints:
+def read_groups(cells: pa.ChunkedArray, name: str, row_numbers: Ints, kind: str = "group") -> Ints:
     groups = read_category(cells)
     places = groups.codes
     if groups.levels[0] == "":
-        raise Refusal(f"row {row_numbers[places.argmin()]}, column {name!r}: the group is empty")
+        raise Refusal(f"row {row_numbers[places.argmin()]}, column {name!r}: the {kind} is empty")
     # Numbered by first appearance, so that the spelling of the labels cannot matter.
     return np.unique(np.unique(places, return_index=True)[1][places], return_inverse=True)[1]
 

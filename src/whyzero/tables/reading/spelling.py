@@ -14,3 +14,4 @@ class Spelling(NamedTuple):
     order: Order | None = None
     middle_year: int | None = None  # A year of two digits is the nearest to it.
     short_is_minutes: bool = False  # whether 59:30 is minutes and seconds
+    period: str = ""  # of pandas, if the dates were the starts of those

@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from whyzero.errors import Refusal
+from whyzero.tables.limits import check_size
 from whyzero.tables.reading.grid import Grid, StoredKind, column_names, loose, tidy_cells
-from whyzero.tables.request import Request, check_size
+from whyzero.tables.request import Request
 
 if TYPE_CHECKING:
     from pandas import PeriodIndex
@@ -40,14 +41,17 @@ def _seconds(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.multiply(ticks.cast(pa.float64(), safe=False), SECONDS[column.type.unit])
 
 
+def _freq(period: str) -> str:
+    return re.sub(r"(?<![A-Za-z-])[A-Z]\b", lambda old: OLD_PERIODS.get(old[0], old[0]), period)
+
+
 def _periods(counts: pa.ChunkedArray, period: str) -> "PeriodIndex":
     import pandas as pd  # Slow to import, and seldom needed.
 
-    name = re.sub(r"(?<![A-Za-z-])[A-Z]\b", lambda old: OLD_PERIODS.get(old[0], old[0]), period)
     ordinals = counts.cast(pa.int64()).fill_null(np.iinfo(np.int64).min)  # which is pandas' NaT
     try:
         return pd.PeriodIndex(
-            pd.arrays.PeriodArray(ordinals.to_numpy(), dtype=pd.PeriodDtype(name))
+            pd.arrays.PeriodArray(ordinals.to_numpy(), dtype=pd.PeriodDtype(_freq(period)))
         )
     except (TypeError, ValueError):
         raise Refusal(f"it has periods of an unknown kind, {period!r:.40}") from None
@@ -58,6 +62,17 @@ def _starts(periods: "PeriodIndex") -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(ticks, pa.timestamp("us"), mask=periods.isna())])
 
 
+def read_periods(grid: Grid, name: str, period: str) -> None:
+    """Text such as 2021 or 2021Q2 becomes stored dates, since only `period` says when it began."""
+    import pandas as pd
+
+    cells = grid.columns[name].cast(pa.string()).fill_null("")
+    if pc.all(pc.match_substring_regex(cells, r"^(\d{4}(Q[1-4])?)?$")).as_py():
+        periods = pd.PeriodIndex([cell or None for cell in cells.to_pylist()], freq=_freq(period))
+        grid.columns[name] = pc.divide(_seconds(_starts(periods)), 86_400.0)
+        grid.stored_kinds[name] = "date"
+
+
 def _as_in_a_csv_file(cells: pa.ChunkedArray, period: str) -> pa.ChunkedArray:
     """So that a level has one name, wherever its rows come from."""
     if period or pa.types.is_temporal(cells.type):
@@ -65,6 +80,8 @@ def _as_in_a_csv_file(cells: pa.ChunkedArray, period: str) -> pa.ChunkedArray:
         distinct = cells.unique().drop_null()
         values = _periods(distinct, period) if period else distinct.to_pandas()
         return pa.array([*values.astype(str)], pa.string()).take(pc.index_in(cells, distinct))
+    if pa.types.is_float16(cells.type):
+        return pa.array(cells.to_numpy().astype(str), mask=cells.is_null().to_numpy())
     text = cells.cast(pa.string())
     return pc.utf8_capitalize(text) if pa.types.is_boolean(cells.type) else text
 
@@ -112,6 +129,8 @@ def from_columns(columns: Iterable[Stored], rows: int, request: Request) -> Grid
             grid.zoned.add(name)
         if kind:
             grid.stored_kinds[name] = kind
+        if column.period:
+            grid.periods[name] = column.period
         if column.is_index:
             grid.index.add(name)
     return grid

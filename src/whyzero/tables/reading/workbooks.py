@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from whyzero.errors import Refusal
+from whyzero.tables.notes import note
 from whyzero.tables.reading.grid import (
     HEADER_SEARCH,
     UNCOMPUTED,
@@ -131,5 +132,7 @@ def read_workbook(path: Path, request: Request) -> Grid:
             )
     grid = from_rows(_cells(book, path, names[0], request), request)
     return (
-        replace(grid, notes=[f"The sheet is {names[0]}.", *grid.notes]) if len(sheets) > 1 else grid
+        replace(grid, notes=[note("sheet", name=names[0]), *grid.notes])
+        if len(sheets) > 1
+        else grid
     )

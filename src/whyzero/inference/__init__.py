@@ -1,0 +1,1 @@
+"""Which features matter: half-samples, tests and verdicts."""

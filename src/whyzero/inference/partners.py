@@ -1,0 +1,97 @@
+"""Why a feature is not used, and which other one may stand in for it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from whyzero.arrays import Floats, Ints
+from whyzero.inference.evidence import MAX_P_VALUE, MIN_SHARE, f_test
+from whyzero.inference.features import Feature
+from whyzero.models.fit import Fit
+from whyzero.solvers import Quadratic
+
+MIN_COVER = 0.3  # the correlation from which one feature is said to stand in for another
+NEAR_COPY = 0.8  # and that from which it is said to whatever its own gradient
+
+
+class Partner(NamedTuple):
+    name: str = ""
+    correlation: float = np.nan
+
+
+class Partners:
+    """A term enters once its gradient is over `kink`. `correlations` holds those to report."""
+
+    def __init__(
+        self,
+        fit: Fit,
+        features: Sequence[Feature],
+        coef: Floats,
+        kink: float,
+        correlations: Quadratic,
+    ) -> None:
+        self.fit, self.coef, self.kink, self.correlations = fit, coef, kink, correlations
+        self.owners = {term: each.name for each in features for term in each.terms}
+        self.empty_terms = {f.name: f.empty_term for f in features if f.empty_term is not None}
+        self.used = np.flatnonzero(coef)
+        self.with_used = self._correlations_of(self.used)
+
+    def _correlations_of(self, terms: Ints) -> Floats:
+        """With all terms. Being empty in the same rows is no correlation of the values."""
+        found, empty = self.correlations.rows(terms), [*self.empty_terms.values()]
+        found[:, empty] = found[np.isin(terms, empty)] = 0
+        return found
+
+    def empty_alike(self, feature: Feature) -> Partner:
+        """A feature that is empty in just the same rows."""
+        leaders = self.fit.copies.leaders
+        own = leaders[self.empty_terms[feature.name]]
+        alike = (name for name, term in self.empty_terms.items() if leaders[term] == own)
+        return Partner(min((name for name in alike if name != feature.name), default=""))
+
+    def closest(self, feature: Feature, apart: list[int]) -> Partner:
+        """The feature most strongly correlated with this one, the terms `apart` aside."""
+        correlations = self._correlations_of(np.array(feature.terms))
+        correlations[:, apart] = 0
+        own, other = np.unravel_index(np.abs(correlations).round(9).argmax(), correlations.shape)
+        strongest = float(correlations[own, other])
+        return Partner(self.owners[int(other)], strongest) if abs(strongest) > 1e-9 else Partner()
+
+    def cover(self, feature: Feature) -> Partner | None:
+        """If it would enter alone, the used feature that takes most of its gradient away."""
+        terms, gradient = np.array(feature.terms), self.fit.null_gradient
+        with_own = self.with_used[:, terms]
+        if np.abs(with_own).max(initial=0) >= NEAR_COPY:
+            used, own = np.unravel_index(np.abs(with_own).argmax(), with_own.shape)
+            return Partner(self.owners[int(self.used[used])], float(with_own[used, own]))
+        term = terms[np.abs(gradient[terms]).argmax()]
+        correlations = self.with_used[:, term]
+        taken = correlations * self.coef[self.used] * np.sign(gradient[term])
+        taken *= np.abs(correlations) >= MIN_COVER
+        if abs(gradient[term]) <= self.kink or not (taken > 0).any():
+            return None
+        most = taken.argmax()
+        return Partner(self.owners[int(self.used[most])], float(correlations[most]))
+
+    @cached_property
+    def _shares_left(self) -> Floats:
+        """How much each term would explain of what least squares on the used ones leaves."""
+        loss, variance = self.fit.least_squares, self.fit.deviation**2
+        with_used, with_target = loss.rows(self.used), loss.neg_gradient[0]
+        inverse = np.linalg.pinv(with_used[:, self.used], 1e-10, hermitian=True)
+        slopes = inverse @ with_target[self.used]
+        left = variance - slopes @ with_target[self.used]
+        room = loss.roots[0] ** 2 - np.einsum("ij,ij->j", with_used, inverse @ with_used)
+        is_open = (room > 1e-6) & (left > 1e-9 * variance)
+        gains = (with_target - slopes @ with_used) ** 2
+        return np.asarray(gains / np.where(is_open, room * left, np.inf))
+
+    def would_add_much(self, feature: Feature) -> bool:
+        """Validation can choose a penalty that keeps even a strong effect out."""
+        share = min(self._shares_left[feature.terms].max(), 1.0)
+        spare_rows = len(self.fit.sample.rows) - len(self.used)
+        # Among thousands of terms, some would pass a test that each took alone.
+        level = MAX_P_VALUE / len(self.coef)
+        return bool(share >= MIN_SHARE and f_test(share, 1, spare_rows) < level)

@@ -1,0 +1,1 @@
+"""Arrays in, coefficients out: standardising, paths, validation and the estimators."""

@@ -1,0 +1,28 @@
+"""Check the arrays that a caller gives beside X and y."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whyzero.arrays import Floats
+from whyzero.solvers.quadratic import finite_copy
+
+
+def one_for_each(
+    given: ArrayLike | None, name: str, count: int, is_size: bool = False
+) -> Floats | None:
+    """A single number stands for all. A size cannot be negative."""
+    if given is None:
+        return None
+    values = finite_copy(np.asarray(given), name)
+    if values.shape not in ((), (count,)):
+        raise ValueError(f"{name} must have shape ({count},), not {values.shape}")
+    if is_size and (values < 0).any():
+        raise ValueError(f"{name} must not be negative, but has {values.min():g}")
+    return np.full(count, values)
+
+
+def checked_alphas(given: ArrayLike) -> Floats:
+    alphas = finite_copy(given, "alphas")
+    if alphas.ndim != 1 or not len(alphas) or (alphas < 0).any():
+        raise ValueError("alphas must be a list of numbers, none of them negative")
+    return alphas

@@ -1,0 +1,22 @@
+"""The one place that chooses how a loss is fitted."""
+
+from whyzero.models.fit import Fit
+from whyzero.models.glm_fit import GlmFit
+from whyzero.models.problem import Problem
+from whyzero.models.sample import Sample
+from whyzero.models.squared_fit import SquaredFit
+from whyzero.solvers import L1, L2, ElasticNet
+from whyzero.solvers.penalty import Blend
+
+
+def fit_on(sample: Sample) -> Fit:
+    return SquaredFit(sample) if sample.problem.loss.is_quadratic else GlmFit(sample)
+
+
+def fit_all(problem: Problem) -> Fit:
+    return fit_on(Sample.whole(problem))
+
+
+def penalty_of(l1_ratio: float) -> Blend:
+    """L1 and L2 have quicker methods than the elastic net at its ends."""
+    return L1 if l1_ratio == 1 else L2 if l1_ratio == 0 else ElasticNet(l1_ratio)

@@ -1,0 +1,85 @@
+"""A loss and its data: all that a fit needs but the penalty."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from whyzero.arrays import Floats, Ints
+from whyzero.solvers.losses import LOSSES, Loss
+
+# Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
+SMALLEST, LARGEST = 1e-50, 1e50
+
+
+class Pool(NamedTuple):
+    """A column with many levels. Those that are rare in a fit's rows join its last term there."""
+
+    places: Ints  # of its terms
+    codes: Ints  # each row's term, among those
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The weighted mean of loss(y, b + Xw + offset), plus a penalty on w. Nothing is checked here.
+
+    With `standardize`, the penalty is on the standardised columns' coefficients, as in glmnet.
+    """
+
+    X: Floats  # A NaN takes its column's mean in the fitted rows.
+    y: Floats
+    loss: Loss = LOSSES["squared"]
+    sample_weight: Floats | None = None
+    offset: Floats | None = None
+    penalty_factor: Floats | None = None
+    standardize: bool = True
+    fit_intercept: bool = True
+    pools: tuple[Pool, ...] = ()
+    # How the rows may be split.
+    groups: Ints | None = None  # Rows with one number stay together.
+    times: Floats | None = None  # of a series, which is tested forwards
+    strata: Floats | None = None  # 0 and 1, each spread evenly; by default the classes
+    fold_ids: Ints | None = None  # the user's own folds
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Those that have any weight."""
+        if self.sample_weight is None:
+            return np.arange(len(self.y))
+        return np.flatnonzero(self.sample_weight > 0)
+
+    @cached_property
+    def y_less_offset(self) -> Floats:
+        """Under least squares, an offset is only a shift of the target."""
+        return self.y if self.offset is None else self.y - self.offset
+
+    def weights_of(self, rows: Ints) -> Floats | None:
+        """Scaled to a mean of 1."""
+        if self.sample_weight is None:
+            return None
+        return np.asarray(self.sample_weight[rows] / self.sample_weight[rows].mean())
+
+    def total_weight(self, rows: Ints) -> float:
+        return len(rows) if self.sample_weight is None else float(self.sample_weight[rows].sum())
+
+    def offset_of(self, rows: Ints) -> Floats:
+        return np.zeros(len(rows)) if self.offset is None else self.offset[rows]
+
+
+def unit_rescaling(X: Floats) -> Floats:
+    """For each column 1, or a power of two that keeps its squares within the range of floats."""
+    squares, rescaling = np.einsum("ij,ij->j", X, X), np.ones(X.shape[1])
+    doubtful = np.flatnonzero(~((squares > SMALLEST**2) & (squares < LARGEST**2)))
+    sizes = np.fmax.reduce(np.abs(X[:, doubtful]), axis=0, initial=0)
+    if np.isinf(sizes).any():
+        raise ValueError(f"X has infinity at {np.argwhere(np.isinf(X))[0].tolist()}")
+    is_extreme = (sizes > LARGEST) | ((sizes > 0) & (sizes < SMALLEST))
+    rescaling[doubtful[is_extreme]] = np.ldexp(1.0, -np.frexp(sizes[is_extreme])[1].clip(-1000))
+    return rescaling
+
+
+def check_target(y: Floats, loss: Loss) -> None:
+    if y.any() and not SMALLEST <= np.abs(y).max() <= LARGEST:
+        raise ValueError(f"the largest of y must lie between {SMALLEST:g} and {LARGEST:g} in size")
+    loss.check(y)

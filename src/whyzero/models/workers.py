@@ -1,0 +1,34 @@
+"""Do the same work on many splits, in threads where that pays."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import NamedTuple
+
+from whyzero.arrays import Floats
+from whyzero.models.resampling import Split
+from whyzero.models.sample import Sample
+
+MAX_COPIED_BYTES, MIN_THREADED_CELLS = 500_000_000, 50_000
+
+
+class Workers(NamedTuple):
+    cores: int = 1
+    on_each: Callable[[], object] = lambda: None  # called as each split is done
+
+    def each(
+        self, work: Callable[[Split], Floats], splits: Iterable[Split], of: Sample
+    ) -> list[Floats]:
+        """A fit copies its rows, unless it has their moments. A small table gains nothing."""
+        X, waiting, done = of.problem.X, iter(splits), []
+        room = self.cores if of.extension else MAX_COPIED_BYTES // (2 * X.nbytes)
+        threads = min(self.cores, room) if X.size >= MIN_THREADED_CELLS else 1
+        with ThreadPoolExecutor(max(threads, 1)) as pool:
+            while batch := [*islice(waiting, 25)]:  # The rows of all splits would fill the memory.
+                for result in (pool.map if threads > 1 else map)(work, batch):
+                    done.append(result)
+                    self.on_each()
+        return done
+
+
+ALONE = Workers()

@@ -1,0 +1,1 @@
+"""Any loss of a linear predictor, and Newton steps on the quadratic solvers."""

@@ -1,0 +1,45 @@
+"""A guess at the next alpha's optimum: Lagrange's polynomial in log α, through the last few."""
+
+from whyzero.arrays import Floats
+from whyzero.solvers.grids.support import Support
+from whyzero.solvers.kernels.compiling import kernel_part
+
+MAX_POINTS = 4
+
+
+@kernel_part
+def _uncrowded(log_alphas: Floats, n: int, points: int) -> int:
+    """Two points that lie close together would throw the polynomial far off."""
+    ahead = log_alphas[n - 1] - log_alphas[n]
+    for back in range(1, points):
+        if log_alphas[n - back - 1] - log_alphas[n - back] <= ahead / 4:
+            return back
+    return points
+
+
+@kernel_part
+def extrapolate(
+    held: Support, count: int, log_alphas: Floats, found: Floats, n: int, points: int
+) -> None:
+    """Write the guess for row n of `found` into `held.weights`. No sign may change."""
+    first = n - _uncrowded(log_alphas, n, points)
+    for i in range(count):
+        held.weights[i] = 0.0
+    for own in range(first, n):
+        share = 1.0
+        for other in range(first, n):
+            if other != own:
+                share *= (log_alphas[n] - log_alphas[other]) / (log_alphas[own] - log_alphas[other])
+        for i in range(count):
+            held.weights[i] += share * found[own, held.active[i]]
+    for i in range(count):
+        if held.signs[i] * held.weights[i] < 0:
+            held.weights[i] = 0.0
+
+
+@kernel_part
+def points_to_use(before: int, support_changed: bool, is_quadratic: bool) -> int:
+    """The path has a corner where its support changes, so older points then mislead."""
+    if support_changed:
+        return 2 if is_quadratic else 3
+    return min(before + 1, MAX_POINTS)

@@ -1,1 +1,0 @@
-"""The logistic loss, and Newton steps on the quadratic solvers."""

@@ -1,0 +1,24 @@
+"""The limits on a table's size, and the fixed numbers and names that its parts share."""
+
+from whyzero.errors import Refusal
+
+MAX_BYTES = 600_000_000
+MAX_CELLS = 25_000_000
+MAX_TERMS = 20_000
+MAX_WORK = 10**10  # rows × terms × the smaller of the two, which is what one exact path costs
+FEW_LEVELS = 10  # A category with no more has a term for each.
+OUTER_FOLDS = 5
+EMPTY_LEVEL, RARE_LEVELS = "(empty)", "(rare levels)"  # in the names of terms
+
+
+def check_size(rows: int, terms: int, advice: str = "") -> None:
+    for size, limit, unit in (
+        (terms, MAX_TERMS, "columns"),
+        (rows * terms, MAX_CELLS, "cells"),
+        (rows * terms * min(rows, terms), MAX_WORK, "for rows × columns × the smaller of the two"),
+    ):
+        if size > limit:
+            raise Refusal(
+                f"with {rows:,} rows and {terms:,} columns "
+                f"it is over the limit of {limit:,} {unit}{advice}"
+            )

@@ -1,0 +1,155 @@
+"""All that the analysis of one table found. Each list of rows is one CSV file, once it is saved."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import BaseModel, field_validator
+
+from whyzero.tables.notes import Note, note
+from whyzero.tables.saved_model import SavedModel
+
+UNPENALISED = 2  # the place of the fit with no penalty among the held-out errors
+
+
+class FeatureRow(NamedTuple):
+    feature: str
+    verdict: str
+    zero_frequency: float
+    reason: str  # why it is excluded
+    copy_of: str
+    joint_verdict: str
+    partner: str
+    correlation: float
+    effect: float
+    terms: int
+    empty_cells: int
+    read_as: str
+    levels: int
+    pooled_levels: int
+    likely_cause: str
+
+
+class CoefficientRow(NamedTuple):
+    term: str
+    l1: float
+    l2: float
+    fill: float
+
+
+class LevelRow(NamedTuple):
+    feature: str
+    level: str
+    rows: int
+    l1: float
+    used_share: float
+
+
+class AlphaRow(NamedTuple):
+    penalty: str
+    alpha: float
+    one_standard_error: float
+    minimum: float
+
+
+class PathRow(NamedTuple):
+    term: str
+    penalty: str
+    alpha: float
+    standardised_coefficient: float
+
+
+class ValidationRow(NamedTuple):
+    penalty: str
+    alpha: float
+    error: float
+    standard_error: float
+    is_relative: bool = False
+
+
+class HeldOutRow(NamedTuple):
+    """A column that is None does not apply to this table, and is left out of its file."""
+
+    model: str
+    error: float
+    standard_error: float
+    explained: float
+    step_error: float | None = None
+    step_explained: float | None = None
+    auc: float | None = None
+
+
+class SpectrumRow(NamedTuple):
+    direction: int
+    eigenvalue: float
+    with_l2: float
+    kept_share: float
+
+
+class Series(BaseModel):
+    time: str
+    within: str
+    rho: float
+    steps: int
+
+
+class Summary(BaseModel):
+    """`summary.json`."""
+
+    file: str
+    target: str
+    rows: int
+    groups: int
+    terms: int
+    non_zeros: dict[str, int]
+    alpha_is_fixed: bool
+    no_signal: bool
+    notes: list[Note]
+    target_kind: str
+    loss: str
+    classes: tuple[str, str] | None
+    positive_share: float | None
+    forced: list[str]
+    l1_ratio: float
+    chooses_minimum: bool
+    formula: Note | None
+    serial_correlation: float
+    series: Series | None
+    time_asked_for: str
+    too_short_for_a_series: bool
+    bent: list[str]
+    counters: list[str] = []
+    date_ranges: dict[str, tuple[str, str]]
+    seed: int
+    folds: int
+    has_given_folds: bool = False
+    repeats: int
+    outer_folds: int
+    half_samples: int
+    kept_at_most: float
+    dropped_at_least: float
+
+    @field_validator("notes", mode="before")
+    @classmethod
+    def _notes_of_format_2(cls, notes: list[object]) -> list[object]:
+        return [note("stored", text=each) if isinstance(each, str) else each for each in notes]
+
+    @field_validator("formula", mode="before")
+    @classmethod
+    def _formula_of_format_2(cls, formula: object) -> object:
+        if isinstance(formula, str):
+            return note("formula", right_side=formula) if formula else None
+        return formula
+
+
+@dataclass(frozen=True)
+class Result:
+    summary: Summary
+    model: SavedModel
+    features: list[FeatureRow]
+    coefficients: list[CoefficientRow]
+    levels: list[LevelRow]
+    alphas: list[AlphaRow]
+    paths: list[PathRow]
+    validation: list[ValidationRow]
+    held_out: list[HeldOutRow]
+    spectrum: list[SpectrumRow]

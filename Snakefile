@@ -21,7 +21,7 @@ for study in known_studies():
     include: f"workflow/rules/{study}.smk"
 
 
-include: "workflow/rules/pages.smk"
+include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/freshness.smk"
 

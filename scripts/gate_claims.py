@@ -4,7 +4,7 @@ from itertools import product
 
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import write_text
-from whyzero.pipeline.job import Job
+from whyzero.pipeline.job import Job, run
 from whyzero.pipeline.phrases import LANGUAGES, edition
 from whyzero.pipeline.table import read_table
 
@@ -17,3 +17,7 @@ def main(job: Job) -> None:
             (job.results / edition(page, language)).unlink(missing_ok=True)
         raise Refusal(f"These claims did not hold: {', '.join(failed)}. See {checks}.")
     write_text(job.outputs[0], "Every claim held.\n")
+
+
+if __name__ == "__main__":
+    run(main)

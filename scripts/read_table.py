@@ -4,7 +4,7 @@ import pickle
 
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import whole_file, write_text
-from whyzero.pipeline.job import Job
+from whyzero.pipeline.job import Job, run
 from whyzero.tables.choosing import check_solvable
 from whyzero.tables.design import Design, read_design
 from whyzero.tables.request import Request
@@ -20,3 +20,7 @@ def main(job: Job, request: Request, folds: int, is_unpenalised: bool) -> None:
     with whole_file(job.outputs[0]) as partial, partial.open("wb") as file:
         pickle.dump(design, file, protocol=5)
     write_text(job.outputs[1], problem)
+
+
+if __name__ == "__main__":
+    run(main)

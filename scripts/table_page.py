@@ -1,12 +1,14 @@
 """Write one table's own page."""
 
-from pathlib import Path
-
-from whyzero.pipeline.job import Job
+from whyzero.pipeline.job import Job, run
 from whyzero.tables.page import TablePage
 from whyzero.tables.stored import read_results
 
 
-def main(job: Job, sources: Path, has_selection: bool) -> None:
+def main(job: Job, has_selection: bool) -> None:
     folder = job.outputs[0].parent
-    TablePage(read_results(folder), sources).write(job.results, folder.name, has_selection)
+    TablePage(read_results(folder), job.sources).write(job.results, folder.name, has_selection)
+
+
+if __name__ == "__main__":
+    run(main)

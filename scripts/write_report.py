@@ -1,11 +1,9 @@
 """Write one edition's report and handout. The English one comes last, with the settings."""
 
-from pathlib import Path
-
 from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.files import read_json, write_text
 from whyzero.pipeline.functions import Function
-from whyzero.pipeline.job import Job
+from whyzero.pipeline.job import Job, run
 from whyzero.pipeline.phrases import ENGLISH
 from whyzero.pipeline.receipts import Receipts
 from whyzero.pipeline.settings import Settings
@@ -14,7 +12,6 @@ from whyzero.report.page import Page
 
 def main(
     job: Job,
-    sources: Path,
     settings: Settings,
     language: str,
     facts: dict[str, Function],
@@ -24,8 +21,12 @@ def main(
     redrawn = [path for path in job.inputs if path.parent == job.results / "pages" / language]
     images = {stem: each for path in redrawn for stem, each in read_json(path).items()}
     for path, template in zip(job.outputs, ("report.md", "handout.md"), strict=False):
-        page = Page(sources, job.results, path, figures, images, language)
+        page = Page(job.sources, job.results, path, figures, images, language)
         page.write(template, facts=found, settings=settings)
     if language == ENGLISH:
         write_text(job.outputs[-1], settings.as_config())
         Receipts(job.results).remove_all_but([*job.inputs, *job.outputs])
+
+
+if __name__ == "__main__":
+    run(main)

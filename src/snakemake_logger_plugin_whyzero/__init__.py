@@ -57,7 +57,7 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
     def _only_repeats(self, record: logging.LogRecord) -> bool:
         """Of a job that failed, Snakemake adds the whole shell command, and that it failed."""
         message = record.getMessage()
-        return "whyzero.pipeline.runner" in message or "did not complete successfully" in message
+        return " -P -X utf8 " in message or "did not complete successfully" in message
 
     def close(self) -> None:
         if self._bar is not None:

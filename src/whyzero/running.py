@@ -10,17 +10,19 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr
 from pathlib import Path
 
-from snakemake import cli as snakemake
-from snakemake.exceptions import print_exception
-
 from whyzero.process import usable_cores
+from whyzero.snakemake_internals import is_a_profile, parse_options, run_workflow
 
 # With one of these, Snakemake builds nothing, and its own output is the answer.
 REPORTING = (
-    "dryrun unlock touch lint report summary detailed_summary dag rulegraph filegraph d3dag "
+    "dryrun unlock lint report summary detailed_summary dag rulegraph filegraph d3dag "
     "list_rules list_target_rules list_changes list_input_changes list_params_changes "
-    "list_untracked delete_all_output delete_temp_output cleanup_metadata cleanup_shadow archive"
+    "list_untracked delete_all_output delete_temp_output cleanup_metadata cleanup_shadow"
 )
+REFUSED = {
+    "touch": "--touch cannot make a result fresh, since results go by contents and not dates.",
+    "archive": "--archive is not supported. results/settings.yaml and this version repeat a run.",
+}
 PARTIAL = ("until", "omit_from", "batch", "allowed_rules")
 
 
@@ -32,7 +34,7 @@ def _with_shipped_profiles(root: Path, options: Sequence[str]) -> list[str]:
     ]
     for place, word in enumerate(words[1:], 1):
         shipped = root / "workflow" / "profiles" / word.removeprefix("workflow/profiles/")
-        is_own = Path(word).is_dir() and snakemake.get_profile_dir(word)
+        is_own = Path(word).is_dir() and is_a_profile(word)
         if words[place - 1] == "--profile" and shipped.is_dir() and not is_own:
             words[place] = str(shipped)
     return words
@@ -46,13 +48,18 @@ def _parse(root: Path, options: Sequence[str]) -> tuple[object, Namespace]:
         "--workflow-profile",
         str(root / "profiles/default"),
     ]
-    notes = io.StringIO()  # It names the profiles, which matters only beside an error.
+    notes = io.StringIO()  # It names the profiles, and puts a long usage before an error.
     try:
         with redirect_stderr(notes):
-            parser, given = snakemake.parse_args([*ours, *_with_shipped_profiles(root, options)])
-    except SystemExit:
-        sys.stderr.write(notes.getvalue()[max(notes.getvalue().rfind("snakemake: error"), 0) :])
+            parser, given = parse_options([*ours, *_with_shipped_profiles(root, options)])
+    except SystemExit as stop:
+        if stop.code:
+            cause = notes.getvalue().rpartition(": error: ")[2].strip() or stop.code
+            print(f"whyzero: {cause}", file=sys.stderr)
         raise
+    # These two executors are other spellings of the options.
+    given.dryrun |= given.executor == "dryrun"
+    given.touch |= given.executor == "touch"
     return parser, given
 
 
@@ -81,6 +88,10 @@ def _where(given: Namespace) -> str:
 def run(root: Path, options: Sequence[str], command: str) -> int:
     """`command` is how the user started this, for messages that name one."""
     parser, given = _parse(root, options)
+    for option, reason in REFUSED.items():
+        if getattr(given, option):
+            print(f"whyzero: {reason}", file=sys.stderr)
+            return 2
     if not (given.cores or given.jobs):
         given.cores = usable_cores()
     builds = not any(getattr(given, option) for option in REPORTING.split())
@@ -89,12 +100,9 @@ def run(root: Path, options: Sequence[str], command: str) -> int:
     os.environ["WHYZERO_UNLOCK"] = f"{command} {shlex.join(['--unlock', *options])}"
     where, caught = _where(given), _stop_gently()
     try:
-        succeeded = snakemake.args_to_api(given, parser)
+        succeeded = run_workflow(parser, given)
     except KeyboardInterrupt:
         succeeded = False
-    except Exception as error:
-        print_exception(error)
-        return 1
     if caught:
         print("Stopped. The same command carries on from here.", file=sys.stderr)
         return 128 + caught[0]

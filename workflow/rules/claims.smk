@@ -1,6 +1,6 @@
 # Every derivation, checked, and the examples of the theory chapters.
 
-from whyzero.claims.plan import EXAMPLES, checks
+from whyzero.claims.plan import EXAMPLES
 
 
 # One job for all, since most claims take less time to check than SymPy takes to start.
@@ -18,9 +18,9 @@ rule check_claims:
     conda:
         ENVIRONMENT
     params:
-        job=script("check_claims", checks=checks(), seed=settings.seed),
+        job=script("check_claims"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 # Apart from the rule above, because Snakemake deletes the outputs of a job that fails.
@@ -38,7 +38,7 @@ rule gate_claims:
     params:
         job=script("gate_claims"),
     shell:
-        RUN_JOB
+        "{params.job} --input {input:q} --output {output:q} --log {log:q}"
 
 
 rule illustrate:
@@ -50,13 +50,9 @@ rule illustrate:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "tabulate",
-            function=of_study("claims", "illustrations", "all_tables"),
-            seed=settings.seed,
-        ),
+        job=script("tabulate", "claims.plan.examples", "claims.illustrations.all_tables"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule claims:

@@ -1,14 +1,9 @@
 # The validated settings, and the helpers that all rules share.
 
-import gc
 import os
-import shlex
 import sys
 from pathlib import Path
 
-from snakemake.settings.types import DeploymentMethod
-
-gc.freeze()  # Else every full collection walks all that Snakemake has imported, for 0.1 s.
 ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
 try:
     from whyzero.errors import Refusal
@@ -18,23 +13,17 @@ except ModuleNotFoundError:
         "`conda env create -f environment.yml && conda activate whyzero`."
     )
 
-from whyzero.pipeline.cases import cases_of
+from whyzero.commands import Command
 from whyzero.pipeline.catalogue import Shards
 from whyzero.pipeline.drawings import FORMATS, describe
-from whyzero.pipeline.functions import IN_EVERY_REPORT, known_studies, of_study
-from whyzero.pipeline.phrases import ENGLISH, LANGUAGES
+from whyzero.pipeline.functions import IN_EVERY_REPORT, known_studies
+from whyzero.pipeline.phrases import ENGLISH, LANGUAGES, edition
 from whyzero.pipeline.settings import load_settings, read_defaults
-from whyzero.pipeline.steps import Step, watch
+from whyzero.planner import Planner
+from whyzero.snakemake_internals import conda_environment, quote_the_interpreter, rerun_stale_jobs
 
-# Jobs run in the environment that planned them, so Snakemake is never asked to build another.
-ENVIRONMENT = str(ROOT / "environment.yml")
-if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    ENVIRONMENT = None
-    if Path(str(workflow.main_snakefile)).resolve().parent == ROOT:  # No other rule needs conda.
-        workflow.deployment_settings.deployment_method -= {DeploymentMethod.CONDA}
-RUN_JOB = "{params.job} {log:q}"
+ENVIRONMENT = conda_environment(workflow, ROOT)
 SOURCES = ROOT / "report"
-REPORT_SOURCES = sorted(str(path) for path in SOURCES.glob("**/[!.]*.*"))
 
 STATE = Path(".snakemake" if Path(".snakemake").exists() else ".").resolve()
 if not os.access(STATE, os.W_OK):
@@ -42,10 +31,7 @@ if not os.access(STATE, os.W_OK):
         f"whyzero: you may not write to {STATE}, which Snakemake needs even for a dry run. "
         "Ask its owner for `chmod -R g+w`, or work in a folder of your own."
     )
-
-# Snakemake's executors put this path into the commands that they submit, and do not quote it.
-if Path(sys.executable).exists():
-    sys.executable = shlex.quote(sys.executable)
+quote_the_interpreter()
 
 
 def or_exit(function, *arguments):
@@ -57,43 +43,79 @@ def or_exit(function, *arguments):
 
 
 # Not `configfile:`, which Snakemake skips when another workflow passes this one a config.
-settings = or_exit(load_settings, read_defaults(ROOT), config)
-shards = Shards(
-    settings.shard_mb, settings.studies, [ROOT / "scripts/sample.py", ROOT / "scripts/solve.py"]
-)
-# By their paths inside `results/figures`, with no suffix.
-FIGURES = {
-    name if language == ENGLISH else f"{language}/{name}": figure._replace(language=language)
-    for study in (IN_EVERY_REPORT, *known_studies())
-    for name, figure in of_study(study, "plan", "figures").load()(settings).items()
-    for language in LANGUAGES
-}
+defaults = read_defaults(ROOT)
+settings = or_exit(load_settings, defaults, config)
+own_config = settings.as_changes_to(defaults)
+planner = Planner(ROOT, settings)
+shards = Shards(settings.shard_mb, settings.studies, ROOT)
 
 
-def script(name, **keywords):
-    """The `job` param of a rule: scripts/NAME.py, and the keywords for its `main`."""
-    return Step(ROOT / "scripts" / f"{name}.py", keywords)
+def script(name, *arguments):
+    """The `job` param of a rule: the command for scripts/NAME.py, without its files."""
+    return Command(planner, ROOT / "scripts" / f"{name}.py", arguments, own_config)
 
 
 def tallies(plan):
-    return [f"results/shards/{name}.json" for name in or_exit(shards.add, plan)]
+    """The solved shards of a plan, such as "plane.plan.rates"."""
+    names = or_exit(shards.add, plan, planner.planned(plan))
+    return [f"results/shards/{name}.json" for name in names]
 
 
-def figures_of(*studies):
-    names = [
-        name
-        for name, figure in FIGURES.items()
-        if figure.study in studies and figure.language in settings.languages
-    ]
-    return [f"results/figures/{name}.{suffix}" for name in names for suffix in FORMATS]
-
-
-def figure_of(wildcards):
-    return FIGURES[wildcards.figure]
+def plan_of(wildcards):
+    return shards.plans[wildcards.shard]
 
 
 def shard_of(wildcards):
-    return shards[wildcards.shard]
+    return wildcards.shard
+
+
+def table_of(wildcards):
+    return wildcards.table
+
+
+def own_figures(study, language):
+    """Those in `results/figures`, by their paths with no suffix. A table's lie beside its page."""
+    figures = planner.figures(study, language).items()
+    return {f"results/{stem}": each for stem, each in figures if stem.startswith("figures/")}
+
+
+def figures_of(*studies):
+    stems = [
+        stem
+        for study in studies
+        for language in settings.languages
+        for stem in own_figures(study, language)
+    ]
+    return [f"{stem}.{suffix}" for stem in stems for suffix in FORMATS]
+
+
+def drawn_from(study, language):
+    figures = planner.figures(study, language).values()
+    tables = sorted({f"results/{table}" for figure in figures for table in figure.tables})
+    return tables if language == ENGLISH else [*tables, SOURCES / language / "phrases.yaml"]
+
+
+def figure_files(study, language):
+    """Each PNG is also an entry of `snakemake --report`."""
+    files = []
+    for stem, figure in own_figures(study, language).items():
+        name = stem.removeprefix("results/figures/")
+        labels = {"figure": name, "shows": describe(SOURCES, figure)}
+        files.append(report(f"{stem}.png", category=study, labels=labels))
+        files += multiext(stem, ".svg", ".pdf")
+    return files
+
+
+def page_images(language):
+    return [
+        f"results/pages/{language}/{study}.json"
+        for study in planner.shown
+        if planner.figures(study, language)
+    ]
+
+
+def pages_of(language):
+    return [f"results/{edition(page, language)}" for page in ("report", "handout")]
 
 
 def growing(amount):

@@ -1,13 +1,9 @@
 # How many coefficients are zero as the dimension grows, and which.
 
-from whyzero.studies.dimensions.plan import shares
-
-shares_plan = shares(settings)
-
 
 rule aggregate_dimensions:
     input:
-        tallies(shares_plan),
+        tallies("dimensions.plan.shares"),
     output:
         "results/dimensions/zero_shares.csv",
         "results/dimensions/coefficient_sizes.csv",
@@ -20,13 +16,9 @@ rule aggregate_dimensions:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("dimensions", "summarise", "shares"),
-            cases=cases_of(shares_plan),
-        ),
+        job=script("aggregate", "dimensions.plan.shares", "dimensions.summarise.shares"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule dimensions:

@@ -12,11 +12,9 @@ rule solve_example:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "tabulate", function=of_study("explorer", "summarise", "tables"), seed=settings.seed
-        ),
+        job=script("tabulate", "explorer.plan.examples", "explorer.summarise.tables"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule explorer:

@@ -1,13 +1,9 @@
 # Whether a penalty removes the units of a small network.
 
-from whyzero.studies.networks.plan import runs
-
-networks_plan = runs(settings)
-
 
 rule aggregate_networks:
     input:
-        tallies(networks_plan),
+        tallies("networks.plan.runs"),
     output:
         "results/networks/units.csv",
         "results/networks/counts.csv",
@@ -21,13 +17,9 @@ rule aggregate_networks:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("networks", "summarise", "tables"),
-            cases=cases_of(networks_plan),
-        ),
+        job=script("aggregate", "networks.plan.runs", "networks.summarise.tables"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule networks:

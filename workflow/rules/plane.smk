@@ -1,14 +1,9 @@
 # The published experiment in two dimensions, counted on a grid, by cut-off and exactly.
 
-from whyzero.studies.plane.plan import rates, sweeps
-
-plane = settings.sections["plane"]
-rates_plan, sweeps_plan = rates(settings), sweeps(settings)
-
 
 rule aggregate_rates:
     input:
-        tallies(rates_plan),
+        tallies("plane.plan.rates"),
     output:
         "results/plane/zero_rates.csv",
         "results/plane/rejections.csv",
@@ -20,18 +15,14 @@ rule aggregate_rates:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("plane", "summarise", "rates"),
-            cases=cases_of(rates_plan),
-        ),
+        job=script("aggregate", "plane.plan.rates", "plane.summarise.rates"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule aggregate_sweeps:
     input:
-        tallies(sweeps_plan),
+        tallies("plane.plan.sweeps"),
     output:
         "results/plane/points.csv",
         "results/plane/grid_refinement.csv",
@@ -43,13 +34,9 @@ rule aggregate_sweeps:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("plane", "summarise", "sweeps"),
-            cases=cases_of(sweeps_plan),
-        ),
+        job=script("aggregate", "plane.plan.sweeps", "plane.summarise.sweeps"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule compare_published:
@@ -63,16 +50,9 @@ rule compare_published:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "tabulate",
-            function=of_study("plane", "published", "compare"),
-            scenarios=plane.drawn_scenarios(),
-            budget=plane.budget,
-            grid_points=plane.grid_points,
-            threshold=plane.threshold,
-        ),
+        job=script("tabulate", "plane.plan.counting", "plane.published.compare"),
     shell:
-        RUN_JOB
+        "{params.job} --input {input:q} --output {output:q} --log {log:q}"
 
 
 rule predict_plane:
@@ -84,14 +64,9 @@ rule predict_plane:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "tabulate",
-            function=of_study("plane", "theory", "predictions"),
-            scenarios=plane.drawn_scenarios(),
-            budget=plane.budget,
-        ),
+        job=script("tabulate", "plane.plan.setting", "plane.theory.predictions"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule plane:

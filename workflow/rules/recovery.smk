@@ -1,13 +1,9 @@
 # Whether L1's zeros are the right ones: the Donoho–Tanner diagram.
 
-from whyzero.studies.recovery.plan import diagram, transition
-
-diagram_plan, transition_plan = diagram(settings), transition(settings)
-
 
 rule aggregate_diagram:
     input:
-        tallies(diagram_plan),
+        tallies("recovery.plan.diagram"),
     output:
         "results/recovery/diagram.csv",
         "results/recovery/cells.csv",
@@ -18,18 +14,14 @@ rule aggregate_diagram:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("recovery", "summarise", "diagram"),
-            cases=cases_of(diagram_plan),
-        ),
+        job=script("aggregate", "recovery.plan.diagram", "recovery.summarise.diagram"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule aggregate_transition:
     input:
-        tallies(transition_plan),
+        tallies("recovery.plan.transition"),
     output:
         "results/recovery/transition.csv",
     log:
@@ -38,13 +30,9 @@ rule aggregate_transition:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("recovery", "summarise", "transition"),
-            cases=cases_of(transition_plan),
-        ),
+        job=script("aggregate", "recovery.plan.transition", "recovery.summarise.transition"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule recovery:

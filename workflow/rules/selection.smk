@@ -1,13 +1,9 @@
 # Whether the zeros are the right ones when there is noise.
 
-from whyzero.studies.selection.plan import trials
-
-selection_plan = trials(settings)
-
 
 rule aggregate_selection:
     input:
-        tallies(selection_plan),
+        tallies("selection.plan.trials"),
     output:
         "results/selection/discoveries.csv",
         "results/selection/best.csv",
@@ -20,13 +16,9 @@ rule aggregate_selection:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("selection", "summarise", "tables"),
-            cases=cases_of(selection_plan),
-        ),
+        job=script("aggregate", "selection.plan.trials", "selection.summarise.tables"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule selection:

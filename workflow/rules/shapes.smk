@@ -1,13 +1,9 @@
 # The plane's scenarios under other balls: Lp from the cross to the square, and the elastic net.
 
-from whyzero.studies.shapes.plan import shape_cases
-
-shapes_plan = shape_cases(settings)
-
 
 rule aggregate_shapes:
     input:
-        tallies(shapes_plan),
+        tallies("shapes.plan.shape_cases"),
     output:
         "results/shapes/zero_rates.csv",
         "results/shapes/near_zeros.csv",
@@ -19,13 +15,9 @@ rule aggregate_shapes:
     conda:
         ENVIRONMENT
     params:
-        job=script(
-            "aggregate",
-            summarise=of_study("shapes", "summarise", "rates"),
-            cases=cases_of(shapes_plan),
-        ),
+        job=script("aggregate", "shapes.plan.shape_cases", "shapes.summarise.rates"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule illustrate_shapes:
@@ -38,9 +30,9 @@ rule illustrate_shapes:
     conda:
         ENVIRONMENT
     params:
-        job=script("tabulate", function=of_study("shapes", "illustrations", "all_tables")),
+        job=script("tabulate", "shapes.plan.examples", "shapes.illustrations.all_tables"),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule shapes:

@@ -16,9 +16,9 @@ rule sample:
         mem_mb=growing(lambda wildcards: shards.memory_mb(wildcards.shard)),
         runtime=growing(lambda wildcards: shards.minutes(wildcards.shard)),
     params:
-        job=script("sample", shard=shard_of),
+        job=script("sample", plan_of, shard_of),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule solve:
@@ -42,6 +42,6 @@ rule solve:
         mem_mb=growing(lambda wildcards: shards.memory_mb(wildcards.shard)),
         runtime=growing(lambda wildcards: shards.minutes(wildcards.shard)),
     params:
-        job=script("solve", shard=shard_of),
+        job=script("solve", plan_of, shard_of),
     shell:
-        RUN_JOB
+        "{params.job} --input {input:q} --output {output:q} --log {log:q}"

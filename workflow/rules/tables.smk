@@ -6,9 +6,6 @@ from whyzero.tables.plan import FIGURES as TABLE_FIGURES
 from whyzero.tables.plan import RESULT_FILES, TABLE_MEMORY_MB, table_jobs
 
 tables = or_exit(table_jobs, settings, ROOT)
-requests = {
-    file.name: file.file_request(ROOT / "resources") for file in settings.sections["tables"].files
-}
 
 
 wildcard_constraints:
@@ -28,14 +25,9 @@ rule read_table:
         mem_mb=growing(lambda _: TABLE_MEMORY_MB),
         runtime=growing(lambda _: 10),
     params:
-        job=script(
-            "read_table",
-            request=lambda wildcards: requests[wildcards.table],
-            folds=settings.sections["tables"].folds,
-            is_unpenalised=lambda wildcards: tables[wildcards.table].method.alpha == 0,
-        ),
+        job=script("read_table", table_of),
     shell:
-        RUN_JOB
+        "{params.job} --output {output:q} --log {log:q}"
 
 
 rule gate_table:
@@ -53,7 +45,7 @@ rule gate_table:
     params:
         job=script("gate_table"),
     shell:
-        RUN_JOB
+        "{params.job} --input {input:q} --output {output:q} --log {log:q}"
 
 
 rule analyse_table:
@@ -76,9 +68,9 @@ rule analyse_table:
         mem_mb=growing(lambda _: TABLE_MEMORY_MB),
         runtime=growing(lambda _: 60),
     params:
-        job=script("analyse_table", table=lambda wildcards: tables[wildcards.table]),
+        job=script("analyse_table", table_of, lambda wildcards: tables[wildcards.table].version),
     shell:
-        RUN_JOB
+        "{params.job} --input {input:q} --output {output:q} --log {log:q}"
 
 
 rule draw_table:
@@ -98,14 +90,14 @@ rule draw_table:
     params:
         job=script("draw_table"),
     shell:
-        RUN_JOB
+        "{params.job} --input {input:q} --output {output:q} --log {log:q}"
 
 
 rule table_page:
     input:
         rules.analyse_table.output,
         rules.draw_table.output,
-        REPORT_SOURCES,
+        SOURCES,
     output:
         "results/tables/{table}/report.html",
     log:
@@ -114,9 +106,9 @@ rule table_page:
     conda:
         ENVIRONMENT
     params:
-        job=script("table_page", sources=SOURCES, has_selection="selection" in settings.studies),
+        job=script("table_page"),
     shell:
-        RUN_JOB
+        "{params.job} --input {input:q} --output {output:q} --log {log:q}"
 
 
 rule tables:

@@ -22,6 +22,11 @@ def checks() -> dict[str, Function]:
     return {claim: Function(module_of(claim), "check") for claim in claim_ids()}
 
 
+def examples(settings: Settings) -> dict[str, object]:
+    """All that the worked examples depend on."""
+    return {"seed": settings.seed}
+
+
 def figures(settings: Settings) -> dict[str, Drawing]:
     return {
         name.replace("_", "-"): drawing("claims", f"figures.{module}.{name}", name)

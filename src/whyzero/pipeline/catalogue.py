@@ -17,11 +17,22 @@ def study_of(name: str) -> str:
     return name.partition("/")[0]
 
 
-class Shards(dict[str, Shard]):
-    """Every shard of a run, named by a hash of its cases and code, so that none goes stale."""
+def named_shards(plan: Plan[S], shard_mb: float, root: Path) -> dict[str, Shard]:
+    """Each is named by a hash of its cases and code, so that none goes stale."""
+    named: dict[str, Shard] = {}
+    for owner, cases in plan.items():
+        modules = {type(part).__module__ for case in cases for part in (case.source, case.measure)}
+        code = code_fingerprint(root / "scripts/sample.py", root / "scripts/solve.py", *modules)
+        named |= {f"{owner}/{fingerprint(code, shard)}": shard for shard in cut(cases, shard_mb)}
+    return named
 
-    def __init__(self, shard_mb: float, studies: Collection[str], scripts: list[Path]) -> None:
-        self.shard_mb, self.studies, self.scripts = shard_mb, studies, scripts
+
+class Shards(dict[str, Shard]):
+    """Every shard of a run, by name."""
+
+    def __init__(self, shard_mb: float, studies: Collection[str], root: Path) -> None:
+        self.shard_mb, self.studies, self.root = shard_mb, studies, root
+        self.plans: dict[str, str] = {}  # the name of each shard's plan
 
     def _check_limit(self, plan: Plan[S]) -> None:
         """The studies in the settings count together. Any other can only be asked for alone."""
@@ -35,18 +46,11 @@ class Shards(dict[str, Shard]):
                 f"{MOST_JOBS:,} jobs. Raise shard_mb, or lower the trials of {study}."
             )
 
-    def add(self, plan: Plan[S]) -> list[str]:
+    def add(self, name: str, plan: Plan[S]) -> list[str]:
         """Cut the plan into shards, and return their names."""
         self._check_limit(plan)
-        named: dict[str, Shard] = {}
-        for owner, cases in plan.items():
-            modules = {
-                type(part).__module__ for case in cases for part in (case.source, case.measure)
-            }
-            code = code_fingerprint(*self.scripts, *modules)
-            named |= {
-                f"{owner}/{fingerprint(code, shard)}": shard for shard in cut(cases, self.shard_mb)
-            }
+        named = named_shards(plan, self.shard_mb, self.root)
+        self.plans |= dict.fromkeys(named, name)
         self.update(named)
         return list(named)
 

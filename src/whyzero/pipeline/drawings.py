@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from whyzero.pipeline.functions import Function, of_study
+from whyzero.pipeline.files import parse_yaml
+from whyzero.pipeline.functions import Function, by_name
 from whyzero.pipeline.phrases import ENGLISH
 
 FORMATS = ("png", "svg", "pdf")
@@ -25,16 +26,13 @@ class Drawing(NamedTuple):
 
 def drawing(study: str, function: str, *tables: str, **given: object) -> Drawing:
     """`function` is "module.name" in the study's package. Another study's table is "study/name"."""
-    module, _, name = function.rpartition(".")
     paths = [f"{table}.csv" if "/" in table else f"{study}/{table}.csv" for table in tables]
-    return Drawing(study, of_study(study, module, name), paths, given)
+    return Drawing(study, by_name(f"{study}.{function}"), paths, given)
 
 
 @cache
 def _descriptions(folder: Path) -> dict[str, str]:
-    import yaml  # Not needed to draw.
-
-    return dict(yaml.safe_load((folder / "figures.yaml").read_bytes()))
+    return dict(parse_yaml((folder / "figures.yaml").read_bytes()))
 
 
 def describe(sources: Path, declared: Drawing) -> str:

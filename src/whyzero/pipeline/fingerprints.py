@@ -3,11 +3,12 @@
 import hashlib
 import re
 import sys
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from whyzero.pipeline.functions import PACKAGE
+from whyzero.pipeline.functions import PACKAGE, Function
 
 # The formatter keeps imports to these two forms, and the linter keeps them absolute.
 IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
@@ -63,3 +64,16 @@ def code_fingerprint(*starts: Path | str) -> str:
         seen |= fresh
         waiting.extend(fresh)
     return fingerprint(sorted({_read(unit)[0] for unit in seen}))
+
+
+def _modules_in(value: object) -> Iterator[str]:
+    if isinstance(value, Function):
+        yield value.module
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _modules_in(item)
+
+
+def job_fingerprint(script: Path, given: Mapping[str, object]) -> str:
+    """Of what a script is given, and of all the code that it imports or is given by name."""
+    return fingerprint(code_fingerprint(script, *sorted(set(_modules_in(given)))), given)

@@ -5,6 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from whyzero.errors import Refusal
+
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow; an editable install finds it in the checkout.
 WORKFLOW = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
@@ -32,3 +34,12 @@ def known_studies() -> list[str]:
 def of_study(study: str, module: str, name: str) -> Function:
     package = study if study in OUTSIDE_STUDIES else f"studies.{study}"
     return Function(f"whyzero.{package}.{module}", name)
+
+
+def by_name(dotted: str) -> Function:
+    """From its study, module and name, as in `plane.plan.rates`."""
+    study, _, rest = dotted.partition(".")
+    module, _, name = rest.rpartition(".")
+    if not module:
+        raise Refusal(f"{dotted!r} should name a study, a module and a function.")
+    return of_study(study, module, name)

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from whyzero.pipeline.files import parse_yaml
+
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, "zh")
 PLACE = re.compile(r"\{(\d?)\}")
@@ -25,9 +27,7 @@ class Phrases:
     def __init__(self, sources: Path, language: str) -> None:
         self._known: dict[str, str] = {}
         if language != ENGLISH:
-            import yaml  # Not needed to draw in English.
-
-            self._known = yaml.safe_load((sources / language / "phrases.yaml").read_bytes())
+            self._known = parse_yaml((sources / language / "phrases.yaml").read_bytes())
         self._patterns = [
             (re.compile("(.*)".join(map(re.escape, key.split("{}"))), re.DOTALL), phrase)
             for key, phrase in sorted(self._known.items(), key=lambda pair: -len(pair[0]))

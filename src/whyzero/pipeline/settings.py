@@ -1,6 +1,8 @@
 """Merge a config into the defaults, validate it, and say what is wrong in a line for each key."""
 
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -10,6 +12,7 @@ from pydantic import Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from whyzero.errors import Refusal
+from whyzero.pipeline.files import parse_yaml
 from whyzero.pipeline.functions import known_studies, of_study
 from whyzero.pipeline.phrases import ENGLISH, LANGUAGES
 from whyzero.pipeline.values import ListOfOne, Number, Section, Seed, one_of
@@ -54,19 +57,44 @@ class Settings:
     def of(self, kind: type[Own]) -> Own:
         return next(section for section in self.sections.values() if isinstance(section, kind))
 
-    def as_config(self) -> str:
-        """YAML that repeats the run."""
-        values = {
-            key: getattr(self, key) for key in ("seed", "studies", "languages", "shard_mb")
-        } | {
-            study: section.model_dump(mode="json", exclude_none=True)
+    def _values(self, **options: Any) -> dict[str, object]:
+        shared = {key: getattr(self, key) for key in ("seed", "studies", "languages", "shard_mb")}
+        return shared | {
+            study: section.model_dump(exclude_none=True, **options)
             for study, section in self.sections.items()
         }
+
+    def as_config(self) -> str:
+        """YAML that repeats the run."""
+        values = self._values(mode="json")
         return yaml.safe_dump(values, sort_keys=False, default_flow_style=None, allow_unicode=True)
+
+    def as_changes_to(self, defaults: Mapping[str, Any]) -> str:
+        """One line of YAML, which repeats the run when it is laid over the defaults."""
+        changes = _changes(defaults, self._values(exclude_unset=True))
+        text = yaml.safe_dump(
+            changes, sort_keys=False, default_flow_style=True, allow_unicode=True, width=sys.maxsize
+        )
+        return text.strip()
 
 
 def read_defaults(root: Path) -> dict[str, Any]:
-    return dict(yaml.safe_load((root / "config" / "config.yaml").read_bytes()))
+    return dict(parse_yaml((root / "config" / "config.yaml").read_bytes()))
+
+
+def parse_config(text: str) -> dict[str, Any]:
+    with suppress(yaml.YAMLError):
+        if isinstance(config := parse_yaml(text), dict):
+            return config
+    raise Refusal(f"A config is a YAML mapping, such as '{{seed: 2}}'; got {text!r:.80}")
+
+
+def _changes(default: object, given: object) -> object:
+    """The least that `_merged` needs to arrive at `given`."""
+    if not (isinstance(default, Mapping) and isinstance(given, Mapping)):
+        return given
+    differing = [key for key in given if given[key] != default.get(key)]
+    return {key: _changes(default.get(key), given[key]) for key in differing}
 
 
 def _merged(default: object, given: object) -> object:

@@ -27,14 +27,14 @@ def rates(settings: Settings) -> Plan[PlaneSource]:
 
 def sweeps(settings: Settings) -> Plan[PlaneSource]:
     plane = settings.of(PlaneSettings)
-    trials, counting = min(plane.trials, plane.sweep.trials), (plane.grid_points, plane.threshold)
+    trials, ways = min(plane.trials, plane.sweep.trials), (plane.grid_points, plane.threshold)
     refinement = Refinement(tuple(sorted({*plane.sweep.grid_points, plane.grid_points})))
     penalised = Penalised(tuple(sorted(set(plane.sweep.alphas))))
     plan: Plan[PlaneSource] = {}
     for scenario in plane.drawn_scenarios():
         source = PlaneSource(settings.seed, scenario, COMPARED, plane.budget)
         cases = plan[f"plane/{scenario.name}/sweeps"] = [
-            Case(source, Points(*counting), min(plane.trials, SCATTER_TRIALS)),
+            Case(source, Points(*ways), min(plane.trials, SCATTER_TRIALS)),
             Case(source, refinement, trials),
         ]
         for budget in sorted({*plane.sweep.budgets, plane.budget}):
@@ -43,21 +43,33 @@ def sweeps(settings: Settings) -> Plan[PlaneSource]:
             )
             if fit:
                 cases.append(
-                    Case(replace(source, penalties=fit, budget=budget), Zeros(*counting), trials)
+                    Case(replace(source, penalties=fit, budget=budget), Zeros(*ways), trials)
                 )
         if penalised.alphas:
             cases.append(Case(replace(source, budget=None), penalised, trials))
     return plan
 
 
+def setting(settings: Settings) -> dict[str, object]:
+    """All that the theory depends on."""
+    plane = settings.of(PlaneSettings)
+    return {"scenarios": plane.drawn_scenarios(), "budget": plane.budget}
+
+
+def counting(settings: Settings) -> dict[str, object]:
+    """All that has to match for a published rate to apply."""
+    plane = settings.of(PlaneSettings)
+    return setting(settings) | {"grid_points": plane.grid_points, "threshold": plane.threshold}
+
+
 def _summaries(plane: PlaneSettings, names: list[str]) -> dict[str, Drawing]:
     def of(function: str, *tables: str, **given: object) -> Drawing:
         return drawing("plane", f"figures.rates.{function}", *tables, names=names, **given)
 
-    counting = {"grid_points": plane.grid_points, "threshold": plane.threshold}
+    ways = {"grid_points": plane.grid_points, "threshold": plane.threshold}
     found = {
         "zero-rates": of("zero_rates", "zero_rates", "published", "predicted"),
-        "false-zeros": of("false_zeros", "grid_refinement", "dist", **counting),
+        "false-zeros": of("false_zeros", "grid_refinement", "dist", **ways),
         "dist": of("dist", "dist", threshold=plane.threshold, budget=plane.budget),
         "budget-sweep": of("budget_sweep", "budget_sweep"),
     }

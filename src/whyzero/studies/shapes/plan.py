@@ -44,6 +44,11 @@ def shape_cases(settings: Settings) -> Plan[PlaneSource]:
     return plan
 
 
+def examples(settings: Settings) -> dict[str, object]:
+    """The worked examples depend on no setting."""
+    return {}
+
+
 def figures(settings: Settings) -> dict[str, Drawing]:
     plane = settings.of(PlaneSettings)
     names = [scenario.name for scenario in plane.scenarios]

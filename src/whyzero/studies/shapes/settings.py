@@ -31,7 +31,7 @@ class ShapesSettings(Section):
             raise ValueError("powers: each must be 0, .inf, or from 0.001 to 1,000,000")
         return self
 
-    @field_serializer("powers")
+    @field_serializer("powers", when_used="json")
     def _with_infinity(self, powers: list[float]) -> list[float | str]:
         """JSON, through which the settings are saved, has no such number."""
         return ["inf" if p == math.inf else p for p in powers]

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from whyzero.errors import EXPLAINED, cause_of, printable
 from whyzero.pipeline.functions import WORKFLOW, known_studies
-from whyzero.pipeline.runner import tune_for_a_short_life
 from whyzero.process import usable_cores
 
 COLUMN_LISTS = {
@@ -125,7 +124,6 @@ def _as_typed() -> str:
 
 def main() -> None:
     arguments = sys.argv[1:]
-    tune_for_a_short_life()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):

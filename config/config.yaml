@@ -7,7 +7,7 @@ studies: [plane, claims, shapes, dimensions, recovery, selection, networks, tabl
 # Add zh for a Chinese edition of the report, the handout and the figures.
 languages: [en]
 # The most samples that one job handles. It never changes a result.
-shard_mb: 256
+shard_mb: 512
 
 # L = a(w − w0)² + b(h − h0)² + c(w − w0)(h − h0), minimised on a diamond or a circle.
 plane:

@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import os
 import sys
 import traceback
 from collections.abc import Callable, Mapping
@@ -79,3 +80,6 @@ def run(main: Callable[..., None]) -> None:
         if isinstance(error, EXPLAINED):
             sys.exit(f"whyzero: {cause_of(error)}")
         raise
+    # Every file is closed. Unloading the libraries would add over a tenth to the plane's pipeline.
+    sys.stdout.flush()
+    os._exit(0)

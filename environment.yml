@@ -9,6 +9,7 @@ dependencies:
   - numba=0.68.0
   - numpy=2.4.6
   - scipy=1.17.1
+  - seaborn-base=0.13.2
   - pip
   - pip:
       - --constraint requirements.lock

@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 from configs import load
 from pages import words_of
+from pandas import concat
 from scipy.stats import binom
 from workflow_runs import Workflow
 
-from whyzero.pipeline.table import Table, read_table
+from whyzero.pipeline.table import read_table, where
 from whyzero.pipeline.tally import merge, rate_columns
 from whyzero.scenarios.distributions import Distribution, constant, uniform
 from whyzero.scenarios.scenario import Centre, PlaneSource, Scenario, acceptance, square
@@ -237,8 +238,10 @@ def test_each_compared_loss_changes_one_number(quick):
 
 @pytest.mark.parametrize(("penalty", "largest"), [(L1, 1), (L2, 2)])
 def test_no_bin_lies_beyond_the_largest_dist(quick, penalty, largest):
-    rows = read_table(quick.folder / "results/plane/dist.csv").where(
-        scenario="isotropic", penalty=penalty.name
+    rows = where(
+        read_table(quick.folder / "results/plane/dist.csv"),
+        scenario="isotropic",
+        penalty=penalty.name,
     )
     shares, edges = rates.histogram(rows, penalty, 2)
     assert edges[-1] == pytest.approx(largest)
@@ -246,18 +249,17 @@ def test_no_bin_lies_beyond_the_largest_dist(quick, penalty, largest):
 
 
 def test_the_diagram_shows_only_sparsities_that_can_occur(quick):
-    cells = read_table(quick.folder / "results/recovery/cells.csv").where(
-        measurements=4, penalty="l1"
+    cells = where(
+        read_table(quick.folder / "results/recovery/cells.csv"), measurements=4, penalty="l1"
     )
     assert boxes(cells)[:, :, 1].mean(axis=1).tolist() == [0.25, 0.5, 0.75, 1]
     assert cells.trials.sum() == 20
 
 
 def test_long_names_leave_the_panels_their_room(quick):
-    sweep = read_table(quick.folder / "results/plane/budget_sweep.csv").where(scenario="isotropic")
+    sweep = where(read_table(quick.folder / "results/plane/budget_sweep.csv"), scenario="isotropic")
     names = [f"{n}" * 60 for n in range(6)]
-    columns = {name: np.tile(cells, 6) for name, cells in sweep.columns.items()}
-    figure = rates.budget_sweep(Table(columns | {"scenario": np.repeat(names, len(sweep))}), names)
+    figure = rates.budget_sweep(concat(sweep.assign(scenario=name) for name in names), names)
     figure.draw_without_rendering()
     assert figure.axes[0].bbox.height / figure.dpi > 2
     assert figure.legends[0].get_window_extent().width < figure.bbox.width

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from pandas import DataFrame
 from scipy.special import expit
 from scipy.stats import binomtest
 from workflow_runs import QUICK
 
 from whyzero.claims import claim_ids
-from whyzero.pipeline.table import Table
 from whyzero.pipeline.tally import mean_share, wilson
 from whyzero.studies.dimensions.measure import Shares
 from whyzero.studies.dimensions.sample import FamilySource
@@ -152,7 +152,7 @@ def test_a_published_figure_keeps_to_its_settings_and_can_fail():
     def verdicts(zeros=738_000, scenario=equal, budget=2, points=25, threshold=0.13):
         cells = [(p, m, zeros, 10**6, 0, "") for p in ("l1", "l2") for m in ("grid", "threshold")]
         names = "penalty", "method", "zeros", "trials", "rate", "scenario"
-        rates = Table(dict(zip(names, map(np.array, zip(*cells, strict=True)), strict=True)))
+        rates = DataFrame(cells, columns=names)
         rows = compare(rates, [scenario], budget, points, threshold)["published"].rows
         return [
             (row["method"], row["reproduced"])

@@ -7,10 +7,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from pandas import DataFrame
 
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, read_table
+from whyzero.pipeline.table import first, groups, read_table, records, where
 
 TOPICS = {
     "losses": "norm-axioms positive-definite quadratic-model penalty-constraint trade-off",
@@ -88,17 +89,17 @@ def _by_topic(claims: Collection[str]) -> dict[str, list[str]]:
     return topics | {"further": [claim for claim in claims if claim not in placed]}
 
 
-def _errors(rows: Table) -> Errors:
-    least = by_penalty(lambda name: float(rows.where(penalty=name).test_error.min()))
-    return Errors(rows.first(), least, least.l1 < least.l2)
+def _errors(rows: DataFrame) -> Errors:
+    least = by_penalty(lambda name: float(where(rows, penalty=name).test_error.min()))
+    return Errors(first(rows), least, least.l1 < least.l2)
 
 
-def _logistic(rows: Table) -> LogisticModels:
-    true, model, diagonal = (rows.where(loss=name) for name in ("true", "model", "diagonal"))
+def _logistic(rows: DataFrame) -> LogisticModels:
+    true, model, diagonal = (where(rows, loss=name) for name in ("true", "model", "diagonal"))
     [shown] = np.flatnonzero(true.alpha == SHOWN_ALPHA)
-    is_close = np.logical_and.accumulate(np.abs(model.non_zeros - true.non_zeros) <= CLOSE)
+    is_close = np.logical_and.accumulate(abs(model.non_zeros - true.non_zeros).to_numpy() <= CLOSE)
     return LogisticModels(
-        setting=true.first(alpha=SHOWN_ALPHA),
+        setting=first(true, alpha=SHOWN_ALPHA),
         true=true.non_zeros[shown],
         model=model.non_zeros[shown],
         diagonal=diagonal.non_zeros[shown],
@@ -108,12 +109,12 @@ def _logistic(rows: Table) -> LogisticModels:
     )
 
 
-def _adam(runs: Table) -> Adam:
-    last = runs.where(step=runs.step.max())
-    last = last[last.curvature.argsort(kind="stable")]
+def _adam(runs: DataFrame) -> Adam:
+    last = where(runs, step=runs.step.max())
+    last = last.sort_values("curvature", kind="stable", ignore_index=True)
     term, decay, cap = (
-        last.where(method="L2 term"),
-        last.where(method="weight decay"),
+        where(last, method="L2 term"),
+        where(last, method="weight decay"),
         1 / last.alpha[0],
     )
     return Adam(
@@ -128,31 +129,31 @@ def _adam(runs: Table) -> Adam:
 
 
 def facts(settings: Settings, results: Path) -> ClaimsFacts:
-    def table(name: str) -> Table:
+    def table(name: str) -> DataFrame:
         return read_table(results / "claims" / f"{name}.csv")
 
     claims = {
         claim: ClaimFacts(
             passed=bool(checks.passed.all()),
-            checks=[*checks],
+            checks=records(checks),
             symbolic=bool((checks.method == "symbolic").any()),
             numerical=bool((checks.method != "symbolic").any()),
         )
-        for claim, checks in table("checks").groups("claim").items()
+        for claim, checks in groups(table("checks"), "claim").items()
     }
     errors = table("generalisation")
-    both = table("scales").where(varied="both")
+    both = where(table("scales"), varied="both")
     return ClaimsFacts(
         claims=claims,
         by_topic=_by_topic(claims),
         observation=table("priors").observation[0],
-        sparse=_errors(errors.where(truth="sparse")),
-        dense=_errors(errors.where(truth="dense")),
-        cones=[*table("cones")],
-        scales=table("scales").first(),
-        unequal_correlated=both[-1:].first(),
-        unequal_uncorrelated=both.predicted[abs(both.value).argmin()],
+        sparse=_errors(where(errors, truth="sparse")),
+        dense=_errors(where(errors, truth="dense")),
+        cones=records(table("cones")),
+        scales=first(table("scales")),
+        unequal_correlated=records(both)[-1],
+        unequal_uncorrelated=both.predicted.iloc[np.argmin(abs(both.value))],
         adam=_adam(table("adam_runs")),
         largest_flow_ratio=table("early_stopping").ratio.max(),
-        logistic=[*map(_logistic, table("model_under_penalty").groups("correlation").values())],
+        logistic=[*map(_logistic, groups(table("model_under_penalty"), "correlation").values())],
     )

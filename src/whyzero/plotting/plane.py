@@ -4,7 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import seaborn as sns
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+from pandas import DataFrame
 
 from whyzero.arrays import Floats
 from whyzero.plotting.style import COLOUR, INK, PALE
@@ -29,6 +32,25 @@ def draw_ball(axes: Axes, penalty: Penalty, budget: float, **style: Any) -> None
         "zorder": 2,
     } | style
     axes.fill(*penalty.outline(budget), **look)
+
+
+def draw_centres(
+    axes: Axes, trials: DataFrame, kinds: ArrayLike, colours: dict[int, str], diameter: float
+) -> None:
+    """In the order of the trials, so that no colour covers the others."""
+    sns.scatterplot(
+        trials,
+        x="w0",
+        y="h0",
+        hue=kinds,
+        palette=colours,
+        s=diameter**2,
+        linewidth=0,
+        legend=False,
+        rasterized=True,
+        zorder=0.5,
+        ax=axes,
+    )
 
 
 def draw_cones(axes: Axes, hessian: Floats, budget: float, reach: float, **style: Any) -> None:

@@ -13,9 +13,9 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter
 
 from whyzero.pipeline.drawings import Drawing
-from whyzero.pipeline.files import whole_file
+from whyzero.pipeline.files import USERS_NAMES, whole_file
 from whyzero.pipeline.phrases import ENGLISH, Phrases
-from whyzero.pipeline.table import USERS_NAMES, read_tables
+from whyzero.pipeline.table import read_tables
 from whyzero.plotting.fonts import CHINESE, WIDE, font_face
 from whyzero.plotting.style import PHONE_WIDTH, WIDTH, our_style, repeat_shared_labels
 
@@ -64,7 +64,7 @@ def drawn(
         if for_phones:
             repeat_shared_labels(figure)
         if declared.language != ENGLISH:
-            columns = (t.columns.get(name, ()) for t in tables.values() for name in USERS_NAMES)
+            columns = (t.get(name, ()) for t in tables.values() for name in USERS_NAMES)
             _translate(figure, Phrases(sources, declared.language), {*chain(*columns)})
         if layout := figure.get_layout_engine():  # Once, and not again for each format.
             layout.execute(figure)

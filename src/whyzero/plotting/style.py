@@ -10,11 +10,12 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import seaborn as sns
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from whyzero.plotting.fonts import CHINESE, CHINESE_FILE, WIDE
@@ -29,7 +30,7 @@ COLOUR = {"l1": BLUE, "l2": VERMILLION}
 LINE = {"l1": "-", "l2": "--"}
 SERIES = (GREEN, PINK, INK, ORANGE, SKY, RED, GREY)
 MARKERS = "os^Dv"
-SHARES = LinearSegmentedColormap.from_list("shares", ["#F1F4F8", BLUE])
+SHARES = sns.blend_palette(["#F1F4F8", BLUE], as_cmap=True)
 WIDTH, PHONE_WIDTH = 7.2, 4.3  # inches
 LEGEND_LETTERS, LEGEND_ROW = 88, 0.23  # across the figure, and the height in inches
 
@@ -40,28 +41,21 @@ _installed = set(font_manager.get_font_names())
 # Matplotlib's settings belong to the whole process, so only one thread can draw at a time.
 _drawing = RLock()
 STYLE: dict[Any, Any] = {
+    **sns.axes_style("ticks"),
+    **sns.plotting_context("notebook", font_scale=0.95),
     "font.family": [
         "DejaVu Sans",
         CHINESE,
         *(font for font in CHINESE_FONTS if font in _installed),
     ],
-    "font.size": 11.4,
-    "text.color": INK,
-    "axes.edgecolor": INK,
-    "axes.labelcolor": INK,
-    "axes.axisbelow": True,
+    "font.sans-serif": ["DejaVu Sans"],  # seaborn prefers Arial, which only some machines have.
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titley": 1.0,  # Left open, it is searched for in every drawing.
-    "axes.titlesize": 11.4,
     "axes.titlelocation": "left",
     "axes.titleweight": "bold",
-    "xtick.labelsize": 10.5,
-    "ytick.labelsize": 10.5,
-    "xtick.major.size": 5,
-    "ytick.major.size": 5,
     "lines.markersize": 5,
-    "lines.solid_capstyle": "round",
+    "patch.force_edgecolor": False,  # seaborn would outline every band and cone in white.
     "legend.frameon": False,
     "legend.fontsize": 10,
     "savefig.dpi": 160,
@@ -96,6 +90,14 @@ def is_for_phones() -> bool:
     return bool(mpl.rcParams["figure.figsize"][0] == PHONE_WIDTH)
 
 
+def blank_figure(columns: int, height: float) -> Figure:
+    """With room for a row of panels. On a phone, they lie one under another."""
+    if is_for_phones():
+        size = PHONE_WIDTH, columns * height * (0.85 if columns > 1 else 1)
+        return Figure(figsize=size, layout="constrained")
+    return Figure(figsize=(WIDTH, height), layout="constrained")
+
+
 def _stacked(
     columns: int, height: float, rows: int, options: dict[str, Any]
 ) -> tuple[Figure, list[Axes]]:
@@ -103,9 +105,7 @@ def _stacked(
     if rows > 1 and columns > 2:
         figure = Figure(figsize=(PHONE_WIDTH, height * columns / rows), layout="constrained")
         return figure, list(figure.subplots(columns, rows, squeeze=False, **options).T.flat)
-    figure = Figure(
-        figsize=(PHONE_WIDTH, columns * height * (0.85 if columns > 1 else 1)), layout="constrained"
-    )
+    figure = blank_figure(columns, height)
     ratios = options.get("height_ratios", [1] * rows) * columns
     stack = figure.subplots(
         rows * columns, squeeze=False, height_ratios=ratios, sharey=options.get("sharey", False)
@@ -125,7 +125,7 @@ def panels(
     """Row by row, as they lie on a wide screen."""
     if is_for_phones():
         return _stacked(columns, height, rows, options)
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = blank_figure(columns, height)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
@@ -152,6 +152,9 @@ def series(names: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
 def legend_below(figure: Figure, columns: int = 3) -> None:
     """Long labels get fewer columns, and the figure grows so that its panels keep their size."""
     entries: dict[str, Any] = {}
+    while figure.legends:  # seaborn's, which lies at the side
+        legend = figure.legends.pop()
+        entries.update(zip(map(Text.get_text, legend.texts), legend.legend_handles, strict=True))
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))

@@ -11,6 +11,7 @@ PACKAGES = (
     "numba",
     "sympy",
     "matplotlib",
+    "seaborn",
 )
 
 

@@ -1,8 +1,9 @@
 """Why L1 gives zeros, and what L2 means for the gradient."""
 
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first, groups, records, where
 from whyzero.plotting.plane import draw_contours, draw_zero_region
 from whyzero.plotting.style import (
     COLOUR,
@@ -19,9 +20,9 @@ from whyzero.plotting.style import (
 from whyzero.solvers import COMPARED, L1, L2
 
 
-def cones(cones: Table) -> Figure:
+def cones(cones: DataFrame) -> Figure:
     figure, grid = panels(len(cones), rows=2, height=5.1, sharex=True, sharey=True)
-    for diamond, circle, loss in zip(grid, grid[len(cones) :], cones, strict=False):
+    for diamond, circle, loss in zip(grid, grid[len(cones) :], records(cones), strict=False):
         for axes, penalty in zip((diamond, circle), COMPARED, strict=True):
             draw_zero_region(axes, loss, penalty)
         shape = f"$a$ = {loss.a:g}, $b$ = {loss.b:g}, $c$ = {loss.c:g}"
@@ -32,10 +33,10 @@ def cones(cones: Table) -> Figure:
     return figure
 
 
-def scales(scales: Table) -> Figure:
+def scales(scales: DataFrame) -> Figure:
     figure, both = panels(height=3.3, sharey=True)
     left, right = both
-    for axes, rows in zip((left, right, right), scales.groups("varied").values(), strict=True):
+    for axes, rows in zip((left, right, right), groups(scales, "varied").values(), strict=True):
         axes.plot(rows.value, rows.predicted, color=INK, linewidth=1.2, label="theory")
         ran = rows[rows.trials > 0]
         axes.plot(ran.value, ran.rate, "o", color=COLOUR[L1.name], label="exact solves")
@@ -43,8 +44,8 @@ def scales(scales: Table) -> Figure:
         ceiling = scales.ceiling[0]
         axes.axhline(ceiling, color=GREY, linestyle=":", label="ceiling without correlation")
     for varied, text in (("correlation", "$b = a$"), ("both", "$b = a/2$")):
-        right.text(0, scales.where(varied=varied).predicted.min() + 0.012, text, ha="center")
-    left.set(xscale="log", xlim=(1.2, 0.8 * scales.where(varied="ratio").value.min()))
+        right.text(0, where(scales, varied=varied).predicted.min() + 0.012, text, ha="center")
+    left.set(xscale="log", xlim=(1.2, 0.8 * where(scales, varied="ratio").value.min()))
     left.set(xlabel="smaller curvature ÷ larger", title="Unequal scales, $c$ = 0")
     right.set(xlabel="correlation", title="Correlation")
     plain_log(left.xaxis)
@@ -54,10 +55,10 @@ def scales(scales: Table) -> Figure:
     return figure
 
 
-def one_weight(one_weight: Table) -> Figure:
+def one_weight(one_weight: DataFrame) -> Figure:
     figure, row = panels(3, height=2.9, sharey=True)
-    for axes, (method, rows) in zip(row, one_weight.groups("method").items(), strict=True):
-        penalty, end = rows.penalty[0], f"ends at {rows.weight[-1]:.2g}".replace("-", "−")
+    for axes, (method, rows) in zip(row, groups(one_weight, "method").items(), strict=True):
+        penalty, end = rows.penalty[0], f"ends at {rows.weight.iloc[-1]:.2g}".replace("-", "−")
         axes.axhline(0, color=GREY, linewidth=0.8)
         axes.plot(rows.step, rows.weight, "o-", color=COLOUR[penalty], markersize=3, linewidth=1)
         axes.text(rows.step.max(), 0.35, end, ha="right")
@@ -66,10 +67,10 @@ def one_weight(one_weight: Table) -> Figure:
     return figure
 
 
-def early_stopping(early_stopping: Table) -> Figure:
+def early_stopping(early_stopping: DataFrame) -> Figure:
     figure, (plane, ratio) = panels(height=3.55)
     rows = early_stopping
-    draw_contours(plane, rows.first(), -1.2, 4.2)
+    draw_contours(plane, first(rows), -1.2, 4.2)
     plane.plot(rows.flow_w, rows.flow_h, color=INK, label="gradient flow from 0")
     plane.plot(
         rows.ridge_w, rows.ridge_h, "--", color=COLOUR[L2.name], label="L2 optimum at α = 1/$t$"
@@ -89,11 +90,11 @@ def early_stopping(early_stopping: Table) -> Figure:
     return figure
 
 
-def adam_runs(adam_runs: Table) -> Figure:
+def adam_runs(adam_runs: DataFrame) -> Figure:
     figure, both = panels(height=3.4, sharey=True)
-    for axes, (method, table) in zip(both, adam_runs.groups("method").items(), strict=True):
+    for axes, (method, table) in zip(both, groups(adam_runs, "method").items(), strict=True):
         for (curvature, rows), colour, width in zip(
-            sorted(table.groups("curvature").items()), (GREEN, PINK), (4, 1.8), strict=True
+            sorted(groups(table, "curvature").items()), (GREEN, PINK), (4, 1.8), strict=True
         ):
             axes.plot(
                 rows.step,

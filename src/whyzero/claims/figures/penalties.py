@@ -1,9 +1,12 @@
 """What the penalties do."""
 
 import numpy as np
+import seaborn.objects as so
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first, groups, where
+from whyzero.plotting.facets import faceted
 from whyzero.plotting.plane import draw_contours, hessian_of
 from whyzero.plotting.style import (
     BLUE,
@@ -21,9 +24,9 @@ from whyzero.plotting.style import (
 from whyzero.solvers import COMPARED, L1, L2
 
 
-def shrinkage(shrinkage: Table) -> Figure:
+def shrinkage(shrinkage: DataFrame) -> Figure:
     figure, (plane, factors) = panels(height=3.45)
-    loss = shrinkage.first()
+    loss = first(shrinkage)
     draw_contours(plane, loss, -1.2, 4.2)
     plane.plot(shrinkage.w, shrinkage.h, color=COLOUR[L2.name], label="L2 optimum as α grows")
     for name, colour, axis in zip(
@@ -32,7 +35,7 @@ def shrinkage(shrinkage: Table) -> Figure:
         plane.axline((loss.w0, loss.h0), slope=axis[1] / axis[0], color=colour, linewidth=1.2)
         factors.plot(
             shrinkage.alpha,
-            shrinkage.columns[f"{name}_factor"],
+            shrinkage[f"{name}_factor"],
             color=colour,
             label=f"{name} direction, Λ = {getattr(loss, name):.2g}",
         )
@@ -50,13 +53,13 @@ def shrinkage(shrinkage: Table) -> Figure:
     return figure
 
 
-def thresholding(thresholding: Table) -> Figure:
+def thresholding(thresholding: DataFrame) -> Figure:
     figure, both = panels(height=3.2, sharey=True)
     for axes, penalty, title in zip(both, COMPARED, ("L1 subtracts", "L2 multiplies"), strict=True):
         axes.plot(thresholding.centre, thresholding.centre, ":", color=GREY, label="no penalty")
         axes.plot(
             thresholding.centre,
-            thresholding.columns[penalty.name],
+            thresholding[penalty.name],
             color=COLOUR[penalty.name],
             linewidth=2.2,
             label=penalty.name.upper(),
@@ -77,18 +80,18 @@ def thresholding(thresholding: Table) -> Figure:
     return figure
 
 
-def priors(priors: Table) -> Figure:
+def priors(priors: DataFrame) -> Figure:
     figure, both = panels(height=3.2, sharey=True)
     for axes, penalty, name in zip(
         both, COMPARED, ("Laplace prior (L1)", "Gaussian prior (L2)"), strict=True
     ):
-        rows = priors.where(penalty=penalty.name)
+        rows = where(priors, penalty=penalty.name)
         axes.plot(rows.w, rows.prior, ":", color=GREY, label="prior")
         axes.fill_between(
             rows.w, rows.posterior, color=COLOUR[penalty.name], alpha=0.3, linewidth=0
         )
         axes.plot(rows.w, rows.posterior, color=INK, linewidth=1, label="posterior")
-        mode, mean = rows.mode[0], rows.mean[0]
+        mode, mean = rows["mode"][0], rows["mean"][0]
         axes.plot(mode, rows.posterior.max(), "o", color=INK, label="posterior mode")
         axes.vlines(
             mean, 0, np.interp(mean, rows.w, rows.posterior), INK, "dashed", label="posterior mean"
@@ -100,32 +103,31 @@ def priors(priors: Table) -> Figure:
     return figure
 
 
-def generalisation(generalisation: Table) -> Figure:
-    figure, both = panels(height=3.2, sharey=True)
-    for axes, (truth, table) in zip(both, generalisation.groups("truth").items(), strict=True):
-        for penalty in COMPARED:
-            rows, colour = table.where(penalty=penalty.name), COLOUR[penalty.name]
-            axes.plot(
-                rows.alpha, rows.test_error, color=colour, label=f"{penalty.name.upper()}, new rows"
-            )
-            axes.plot(
-                rows.alpha,
-                rows.training_error,
-                "--",
-                color=colour,
-                label=f"{penalty.name.upper()}, training rows",
-            )
-            axes.plot(
-                rows.alpha[rows.test_error.argmin()], rows.test_error.min(), "o", color=colour
-            )
-        axes.set(xscale="log", xlabel="α", title=f"A {truth} truth")
+def generalisation(generalisation: DataFrame) -> Figure:
+    kinds = {"test_error": "new rows", "training_error": "training rows"}
+    errors = generalisation.melt(["truth", "penalty", "alpha"], [*kinds], "kind", "error")
+    errors["curve"] = errors.penalty.str.upper() + ", " + errors.kind.map(kinds)
+    curves = [f"{penalty.name.upper()}, {kind}" for penalty in COMPARED for kind in kinds.values()]
+    unseen = where(errors, kind="test_error")
+    lowest = unseen.loc[unseen.groupby(["truth", "penalty"]).error.idxmin()]
+    colours = [COLOUR[penalty.name] for penalty in COMPARED for _ in kinds]
+    plot = (
+        so.Plot(errors, x="alpha", y="error", color="curve")
+        .add(so.Line(), linestyle="curve")
+        .add(so.Dot(), data=lowest, legend=False)
+        .scale(color=so.Nominal(colours, curves), linestyle=so.Nominal(["-", "--"] * 2, curves))
+        .label(x="α", y="mean squared error")
+    )
+    titles = {truth: f"A {truth} truth" for truth in generalisation.truth.unique()}
+    figure, both = faceted(plot, "truth", titles, height=3.2)
+    for axes in both:
+        axes.set(xscale="log", ylim=(0, None))
         plain_log(axes.xaxis)
-    both[0].set(ylabel="mean squared error", ylim=(0, None))
     legend_below(figure, 2)
     return figure
 
 
-def model_under_penalty(model_under_penalty: Table) -> Figure:
+def model_under_penalty(model_under_penalty: DataFrame) -> Figure:
     figure, both = panels(height=3.1, sharey=True)
     looks = {
         "true": ("the logistic loss", BLUE, "o-"),
@@ -133,10 +135,10 @@ def model_under_penalty(model_under_penalty: Table) -> Figure:
         "diagonal": ("that model's diagonal", GREY, "^:"),
     }
     for axes, (correlation, table) in zip(
-        both, model_under_penalty.groups("correlation").items(), strict=True
+        both, groups(model_under_penalty, "correlation").items(), strict=True
     ):
         for loss, (label, colour, line) in looks.items():
-            rows = table.where(loss=loss)
+            rows = where(table, loss=loss)
             errors = [rows.non_zeros - rows.low, rows.high - rows.non_zeros]
             axes.errorbar(
                 rows.alpha,

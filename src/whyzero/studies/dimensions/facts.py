@@ -5,9 +5,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from pandas import DataFrame
 
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, read_tables
+from whyzero.pipeline.table import first, groups, read_tables, records, where
 from whyzero.solvers import L1, L2
 from whyzero.studies.dimensions.sample import FAMILIES
 from whyzero.studies.dimensions.settings import DimensionsSettings, FamilySettings
@@ -70,11 +71,11 @@ class DimensionsFacts:
         return [family for family in self.families if family.drops_the_flatter]
 
 
-def _family(family: FamilySettings, tables: dict[str, Table]) -> FamilyFacts:
+def _family(family: FamilySettings, tables: dict[str, DataFrame]) -> FamilyFacts:
     there = {"family": family.name, "dimension": max(family.sizes)}
-    fixed, relative = tables["zero_shares"].where(**there, penalty=L1.name)
-    flatter, steeper = tables["dropped_by_half"].where(**there)
-    sizes = tables["coefficient_sizes"].where(**there, penalty=L2.name)
+    fixed, relative = records(where(tables["zero_shares"], **there, penalty=L1.name))
+    flatter, steeper = records(where(tables["dropped_by_half"], **there))
+    sizes = where(tables["coefficient_sizes"], **there, penalty=L2.name)
     uneven = FAMILIES[family.name].curvatures_differ
     return FamilyFacts(
         name=family.name,
@@ -83,14 +84,14 @@ def _family(family: FamilySettings, tables: dict[str, Table]) -> FamilyFacts:
         fixed=fixed.zero_share,
         relative=relative.zero_share,
         limit=None if np.isnan(relative.zero_share_limit) else relative.zero_share_limit,
-        small_l2=sizes.cumulative[np.abs(sizes.up_to - SMALL).argmin()],
+        small_l2=sizes.cumulative.iloc[np.argmin(abs(sizes.up_to - SMALL))],
         halves=(flatter.zero_share, steeper.zero_share) if uneven else None,
         drops_the_flatter=uneven and flatter.zero_share_low > steeper.zero_share_high,
     )
 
 
-def _nearly_all_from(l1: Table) -> int | None:
-    last_short = l1.dimension[l1.any_zero_low < NEARLY_ALL].max(initial=0)
+def _nearly_all_from(l1: DataFrame) -> int | None:
+    last_short = max(l1.dimension[l1.any_zero_low < NEARLY_ALL], default=0)
     return min(l1.dimension[l1.dimension > last_short].tolist(), default=None)
 
 
@@ -98,11 +99,11 @@ def facts(settings: Settings, results: Path) -> DimensionsFacts:
     own = settings.of(DimensionsSettings)
     names = "zero_shares", "dropped_by_half", "coefficient_sizes", "smallest_l2"
     tables = read_tables(results / "dimensions" / f"{name}.csv" for name in names)
-    l1, l2 = (tables["zero_shares"].where(penalty=penalty.name) for penalty in (L1, L2))
+    l1, l2 = (where(tables["zero_shares"], penalty=penalty.name) for penalty in (L1, L2))
     families = {family.name: _family(family, tables) for family in own.families}
     largest = max(family.dimension for family in families.values())
     there = [family.relative for family in families.values() if family.dimension == largest]
-    fixed = l1.where(budget_kind="fixed").groups("family").values()
+    fixed = groups(where(l1, budget_kind="fixed"), "family").values()
     smallest = tables["smallest_l2"]
     weak, equal = families.get("weak-feature"), families.get("equal-importance")
     pair = (weak, equal) if weak and equal and weak.dimension == equal.dimension > 2 else None
@@ -114,13 +115,16 @@ def facts(settings: Settings, results: Path) -> DimensionsFacts:
         nearly_all_from=_nearly_all_from(l1),
         has_formula=bool(np.isfinite(l1.any_zero_predicted).any()),
         has_limits=bool(np.isfinite(l1.zero_share_limit).any()),
-        fixed_share_grows=all(rows.zero_share_low[-1] > rows.zero_share_high[0] for rows in fixed),
+        fixed_share_grows=all(
+            rows.zero_share_low.iloc[-1] > rows.zero_share_high[0] for rows in fixed
+        ),
         l1_zeros_everywhere=bool((l1.zeros > 0).all()),
-        l2_coefficients=sum(row.trials * row.dimension for row in l2),
+        l2_coefficients=sum(row.trials * row.dimension for row in records(l2)),
         l2_zeros=int(l2.zeros.sum()),
-        smallest=smallest.first(median=smallest.median.min()),
+        smallest=first(smallest, median=smallest["median"].min()),
         smallest_shrinks=all(
-            rows.median[-1] < rows.median[0] for rows in smallest.groups("family").values()
+            rows["median"].iloc[-1] < rows["median"][0]
+            for rows in groups(smallest, "family").values()
         ),
         shares_move=any(rows.zero_share_low.max() > rows.zero_share_high.min() for rows in fixed),
         weak_against_equal=pair,

@@ -1,10 +1,14 @@
 """Zeros and small coefficients as the dimension grows."""
 
 import numpy as np
+import seaborn as sns
+import seaborn.objects as so
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first, where
+from whyzero.plotting.facets import faceted, series_scales
 from whyzero.plotting.style import (
     COLOUR,
     GREY,
@@ -25,39 +29,43 @@ def _against_dimension(axes: Axes, label: str) -> None:
     per_cent(axes.yaxis)
 
 
-def zero_shares(zero_shares: Table) -> Figure:
-    figure, both = panels(height=3.4, sharey=True)
-    titles = {"fixed": "Fixed budget, λ = {:g}", "relative": "Relative, λ = {:g}‖$w^*$‖"}
-    for axes, (kind, title) in zip(both, titles.items(), strict=True):
-        rows = zero_shares.where(budget_kind=kind)
-        for name, look in series(rows.family):
-            own = rows.where(family=name, penalty=L1.name)
-            axes.plot(own.dimension, own.zero_share, linewidth=0.8, **look, label=f"L1, {name}")
-            axes.vlines(own.dimension, own.zero_share_low, own.zero_share_high, color=look["color"])
-            axes.plot(own.dimension, own.zero_share_limit, "--", color=look["color"], zorder=5)
-        by_size = sorted(rows.where(penalty=L2.name).groups("dimension").items())
-        highest = [(size, same.zero_share.max()) for size, same in by_size]
-        axes.plot(*np.transpose(highest), "x-", color=COLOUR[L2.name], label="L2, every family")
-        axes.set_title(title.format(rows.budget[0]))
-        _against_dimension(axes, "")
-    if np.isfinite(zero_shares.where(penalty=L1.name).zero_share_limit).any():
+def zero_shares(zero_shares: DataFrame) -> Figure:
+    l1, l2 = (where(zero_shares, penalty=penalty.name) for penalty in (L1, L2))
+    curves = "L1, " + l1.family
+    plot = (
+        so.Plot(l1, x="dimension", color=curves)
+        .add(so.Line(linewidth=0.8), y="zero_share", marker=curves)
+        .add(so.Range(), ymin="zero_share_low", ymax="zero_share_high", legend=False)
+        .add(so.Line(linestyle="--"), y="zero_share_limit", legend=False)
+        .scale(**series_scales([*curves]))
+    )
+    budgets = {kind: first(l1, budget_kind=kind).budget for kind in ("fixed", "relative")}
+    titles = {
+        "fixed": f"Fixed budget, λ = {budgets['fixed']:g}",
+        "relative": f"Relative, λ = {budgets['relative']:g}‖$w^*$‖",
+    }
+    figure, both = faceted(plot, "budget_kind", titles, height=3.4)
+    for axes, kind in zip(both, titles, strict=True):
+        highest = where(l2, budget_kind=kind).groupby("dimension").zero_share.max()
+        axes.plot(highest, "x-", color=COLOUR[L2.name], label="L2, every family")
+        _against_dimension(axes, "coefficients that are zero")
+    if l1.zero_share_limit.notna().any():
         both[1].plot([], [], "--", color=GREY, label="theory for large $d$")
-    both[0].set_ylabel("coefficients that are zero")
     legend_below(figure, 3)
     return figure
 
 
-def small_coefficients(coefficient_sizes: Table, smallest_l2: Table) -> Figure:
+def small_coefficients(coefficient_sizes: DataFrame, smallest_l2: DataFrame) -> Figure:
     figure, (spread, smallest) = panels(height=3.6)
     shown = coefficient_sizes[
         (coefficient_sizes.up_to >= 1e-5) & (coefficient_sizes.cumulative > 0)
     ]
     for name, look in series(smallest_l2.family):
         for penalty in COMPARED:
-            rows = shown.where(family=name, penalty=penalty.name)
+            rows = where(shown, family=name, penalty=penalty.name)
             spread.plot(rows.up_to, rows.cumulative, LINE[penalty.name], color=look["color"])
-        rows = smallest_l2.where(family=name)
-        smallest.plot(rows.dimension, rows.median, LINE[L2.name], **look, label=name)
+        rows = where(smallest_l2, family=name)
+        smallest.plot(rows.dimension, rows["median"], LINE[L2.name], **look, label=name)
     for penalty in COMPARED:
         smallest.plot([], [], LINE[penalty.name], color=GREY, label=penalty.name.upper())
     spread.set(xscale="log", yscale="log", title="At each family's largest $d$")
@@ -71,26 +79,27 @@ def small_coefficients(coefficient_sizes: Table, smallest_l2: Table) -> Figure:
     return figure
 
 
-def _drop_map(figure: Figure, axes: Axes, cells: Table) -> None:
-    (across, columns), (up, rows) = (
-        np.unique(values, return_inverse=True) for values in (cells.curvature, cells.centre_size)
-    )
-    shares = np.full((len(up), len(across)), np.nan)
-    shares[rows, columns] = cells.zero_share
-    mesh = axes.pcolormesh(across, up, shares, cmap=SHARES, vmin=0, vmax=1, rasterized=True)
+def _drop_map(figure: Figure, axes: Axes, cells: DataFrame) -> None:
+    shares = cells.pivot(index="centre_size", columns="curvature", values="zero_share")
+    ticks = {"xticklabels": 6, "yticklabels": 6}  # at every sixth cell
+    sns.heatmap(shares, vmin=0, vmax=1, cmap=SHARES, cbar=False, rasterized=True, ax=axes, **ticks)
+    axes.invert_yaxis()
+    axes.tick_params(labelrotation=0)
     axes.set(xlabel="curvature $H_{ii}$", ylabel="$|w^*_i|$", title="By curvature and size")
-    per_cent(figure.colorbar(mesh, label="dropped").ax.yaxis)
+    per_cent(figure.colorbar(axes.collections[0], label="dropped").ax.yaxis)
 
 
-def dropped_features(dropped_by_half: Table, dropped_map: Table, names: list[str]) -> Figure:
+def dropped_features(
+    dropped_by_half: DataFrame, dropped_map: DataFrame, names: list[str]
+) -> Figure:
     """`names` are the families whose curvatures differ."""
     # The map needs a family whose curvatures spread over its width.
-    cells = dropped_map.where(family="equal-importance")
+    cells = where(dropped_map, family="equal-importance")
     figure, (halves, *heat) = panels(2 if len(cells) else 1, height=3.6)
     lines = {"flatter": "-", "steeper": "--"}
     for name, look in series(dropped_by_half.family):
         for half, line in lines.items() if name in names else ():
-            rows = dropped_by_half.where(family=name, half=half)
+            rows = where(dropped_by_half, family=name, half=half)
             label = name if half == "flatter" else None
             halves.plot(rows.dimension, rows.zero_share, line, **look, label=label)
     for half, line in lines.items():

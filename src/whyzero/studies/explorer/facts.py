@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import read_table
+from whyzero.pipeline.table import first, groups, read_table, records
 from whyzero.studies.explorer.presets import presets
 from whyzero.studies.plane.settings import PlaneSettings
 
@@ -35,7 +35,7 @@ class ExplorerFacts:
 
 
 def facts(settings: Settings, results: Path) -> ExplorerFacts:
-    start = read_table(results / "explorer" / "example.csv").first()
+    start = first(read_table(results / "explorer" / "example.csv"))
     correlation = start.c / math.sqrt(4 * start.a * start.b)
     points = min(settings.of(PlaneSettings).grid_points, FINEST_GRID)
     exercises = read_table(results / "explorer" / "exercises.csv")
@@ -54,9 +54,9 @@ def facts(settings: Settings, results: Path) -> ExplorerFacts:
             "ratio": Slider(0.05, 0.95, 0.05, 0.5),
         },
         presets={name: urlencode(controls) for name, controls in presets(points).items()},
-        solid=[*read_table(results / "explorer" / "solid.csv")],
+        solid=records(read_table(results / "explorer" / "solid.csv")),
         exercises={
-            name: {row.quantity: row.value for row in rows}
-            for name, rows in exercises.groups("exercise").items()
+            name: {row.quantity: row.value for row in records(rows)}
+            for name, rows in groups(exercises, "exercise").items()
         },
     )

@@ -2,16 +2,17 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import records
 from whyzero.plotting.plane import CENTRE, draw_zero_region, plane_loss
 from whyzero.plotting.style import INK, ORANGE, legend_below, panels
 from whyzero.solvers import as_penalty
 
 
-def explorer(example: Table) -> Figure:
+def explorer(example: DataFrame) -> Figure:
     figure, both = panels(height=3.85)
-    for axes, loss in zip(both, example, strict=True):
+    for axes, loss in zip(both, records(example), strict=True):
         draw_zero_region(axes, loss, as_penalty(loss.penalty))
         w, h = np.meshgrid(*[np.linspace(-loss.half_width, loss.half_width, 300)] * 2)
         axes.contour(w, h, plane_loss(loss, w, h), [plane_loss(loss, loss.w, loss.h)], colors=INK)

@@ -5,9 +5,10 @@ from itertools import product
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import records
 from whyzero.plotting.plane import CENTRE
 from whyzero.plotting.style import BLUE, GREY, INK, ORANGE, legend_below, panels
 
@@ -66,9 +67,9 @@ def _draw_cone(axes: Axes, optimum: Floats) -> None:
         )
 
 
-def solid_ball(solid: Table) -> Figure:
+def solid_ball(solid: DataFrame) -> Figure:
     figure, row = panels(3, height=3.45)
-    for axes, case in zip(row, solid, strict=True):
+    for axes, case in zip(row, records(solid), strict=True):
         centre = np.array([case.centre_1, case.centre_2, case.centre_3]) / case.budget
         optimum = np.array([case.optimum_1, case.optimum_2, case.optimum_3]) / case.budget
         _draw_octahedron(axes, np.sign(optimum))

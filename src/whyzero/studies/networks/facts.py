@@ -5,9 +5,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from pandas import DataFrame
 
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, read_table
+from whyzero.pipeline.table import groups, read_table, where
 from whyzero.studies.networks.measure import KINK_GAP, LIVE_SHARE, LIVE_SIZE
 from whyzero.studies.networks.sample import NOISE, TRUE_KINKS
 from whyzero.studies.networks.settings import NetworksSettings
@@ -41,7 +42,7 @@ class NetworksFacts:
     fixed: SimpleNamespace
 
 
-def _counts(rows: Table, plain: Table) -> Counts:
+def _counts(rows: DataFrame, plain: DataFrame) -> Counts:
     return Counts(
         exact_zeros=rows.exact_zeros.mean(),
         live_units=rows.live_units.mean(),
@@ -55,12 +56,12 @@ def _counts(rows: Table, plain: Table) -> Counts:
 def facts(settings: Settings, results: Path) -> NetworksFacts:
     own, units = settings.of(NetworksSettings), read_table(results / "networks" / "units.csv")
     shown = units[np.isclose(units.alpha, own.shown_alpha, rtol=1e-10, atol=0) | (units.alpha == 0)]
-    plain, decay = units.where(method="none"), units.where(method="l2")
+    plain, decay = where(units, method="none"), where(units, method="l2")
     excess = decay.objective / decay.optimum - 1
     return NetworksFacts(
         own=own,
         at_shown_alpha={
-            method: _counts(rows, plain) for method, rows in shown.groups("method").items()
+            method: _counts(rows, plain) for method, rows in groups(shown, "method").items()
         },
         decay_runs=len(decay),
         close_runs=int((np.abs(excess) <= CLOSE).sum()),

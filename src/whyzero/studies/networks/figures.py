@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from pandas import DataFrame
 
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import groups, where
 from whyzero.plotting.numbers import number
 from whyzero.plotting.style import (
     COLOUR,
@@ -25,14 +26,14 @@ SMALLEST_SIZE, SMALLEST_EXCESS = 1e-8, 1e-7
 MOST_RUNS = 20
 
 
-def _of(table: Table, method: str, alpha: float) -> Table:
-    rows = table.where(method=method)
+def _of(table: DataFrame, method: str, alpha: float) -> DataFrame:
+    rows = where(table, method=method)
     return rows[np.isclose(rows.alpha, 0 if method == "none" else alpha, rtol=1e-5, atol=0)]
 
 
-def network_curves(curves: Table, kinks: Table, alpha: float) -> Figure:
+def network_curves(curves: DataFrame, kinks: DataFrame, alpha: float) -> Figure:
     figure, each = panels(3, height=2.8, sharey=True)
-    data, lasso = curves.where(method="data"), _of(curves, "lasso", alpha)
+    data, lasso = where(curves, method="data"), _of(curves, "lasso", alpha)
     for axes, (method, title) in zip(each, METHODS.items(), strict=True):
         curve, bends = _of(curves, method, alpha), _of(kinks, method, alpha)
         axes.plot(data.x, data.y, ".", color=INK, markersize=4, label="the points")
@@ -45,11 +46,11 @@ def network_curves(curves: Table, kinks: Table, alpha: float) -> Figure:
     return figure
 
 
-def network_sizes(sizes: Table, alpha: float) -> Figure:
+def network_sizes(sizes: DataFrame, alpha: float) -> Figure:
     figure, each = panels(3, height=2.9, sharey=True)
     for axes, (method, title) in zip(each, METHODS.items(), strict=True):
         rows = _of(sizes, method, alpha)
-        points = np.column_stack([rows.step, np.maximum(rows.size, SMALLEST_SIZE / 100)])
+        points = np.column_stack([rows.step, np.maximum(rows["size"], SMALLEST_SIZE / 100)])
         lines = [*points.reshape(rows.unit.max() + 1, -1, 2)]
         axes.set(xscale="log", yscale="log", xlabel="step", title=title, xlim=(1, rows.step.max()))
         axes.add_collection(LineCollection(lines, color=COLOURS[method], linewidth=0.7, alpha=0.7))
@@ -58,21 +59,26 @@ def network_sizes(sizes: Table, alpha: float) -> Figure:
     return figure
 
 
-def network_counts(counts: Table) -> Figure:
+def network_counts(counts: DataFrame) -> Figure:
     figure, each = panels(3, height=2.9)
     for axes, (count, title) in zip(each, COUNTS.items(), strict=True):
         for method, label in METHODS.items():
-            rows = counts.where(method=method, count=count)
+            rows = where(counts, method=method, count=count)
             if method == "none":
                 axes.axhline(
-                    rows.mean[0], color=GREY, linestyle=":", label=label, clip_on=False, zorder=3
+                    rows["mean"].iloc[0],
+                    color=GREY,
+                    linestyle=":",
+                    label=label,
+                    clip_on=False,
+                    zorder=3,
                 )
                 continue
-            errors = np.nan_to_num([rows.mean - rows.low, rows.high - rows.mean]).clip(0)
+            errors = np.nan_to_num([rows["mean"] - rows.low, rows.high - rows["mean"]]).clip(0)
             marker = "o" if method == "l1" else "s"
             axes.errorbar(
                 rows.alpha,
-                rows.mean,
+                rows["mean"],
                 errors,
                 color=COLOURS[method],
                 marker=marker,
@@ -88,14 +94,14 @@ def network_counts(counts: Table) -> Figure:
     return figure
 
 
-def network_optimum(training: Table) -> Figure:
+def network_optimum(training: DataFrame) -> Figure:
     figure, (axes,) = panels(1, height=3.1)
     by_alpha = {
         f"α = {alpha:g}": rows
-        for alpha, rows in training[training.run < MOST_RUNS].groups("alpha").items()
+        for alpha, rows in groups(training[training.run < MOST_RUNS], "alpha").items()
     }
     for name, look in series(by_alpha):
-        for rows in by_alpha[name].groups("run").values():
+        for rows in groups(by_alpha[name], "run").values():
             axes.plot(
                 rows.step,
                 rows.excess.clip(SMALLEST_EXCESS),

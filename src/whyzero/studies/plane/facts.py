@@ -5,8 +5,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Literal
 
+from pandas import DataFrame
+
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, read_tables
+from whyzero.pipeline.table import read_tables, records, where
 from whyzero.solvers import L2
 from whyzero.studies.plane.findings import SMALL_DIST, Findings, findings
 from whyzero.studies.plane.measure import NEAR_MISSES
@@ -81,7 +83,7 @@ class PlaneFacts:
     small_dist: float = SMALL_DIST
 
 
-def _comparisons(rows: Table) -> Comparisons:
+def _comparisons(rows: DataFrame) -> Comparisons:
     return Comparisons(len(rows), int(rows.reproduced.sum()))
 
 
@@ -89,14 +91,14 @@ def facts(settings: Settings, results: Path) -> PlaneFacts:
     own = settings.of(PlaneSettings)
     tables = read_tables(results / "plane" / f"{name}.csv" for name in TABLES)
     found = [findings(scenario, own.budget, tables) for scenario in own.drawn_scenarios()]
-    published, post = tables["published"], tables["published"].where(source="post")
+    published, post = tables["published"], where(tables["published"], source="post")
     in_the_post = [each for each in found if each.published and not each.published_by_parr]
     l2_zeros = sum(each.exact.l2.zeros for each in found)
     real = [each for each in found if each.l2_zeros_are_real]
     grids = tables["grid_refinement"].grid_points
     fading = [each for each in found if each.l2_fades]
     drawn = found[:SCENARIOS_IN_A_FIGURE]
-    counted = tables["zero_rates"].where(penalty=L2.name).zeros.any()
+    counted = where(tables["zero_rates"], penalty=L2.name).zeros.any()
     leading = (in_the_post or found)[:MOST_IN_THE_ANSWER]
     return PlaneFacts(
         own=own,
@@ -106,10 +108,10 @@ def facts(settings: Settings, results: Path) -> PlaneFacts:
         in_the_post=in_the_post,
         leading=leading,
         others=[each for each in drawn if not any(each is first for first in leading)],
-        published=[*published],
-        on_grid=_comparisons(published.where(method="grid")),
-        by_cut_off=_comparisons(published.where(method="threshold")),
-        post_on_grid=_comparisons(post.where(method="grid")),
+        published=records(published),
+        on_grid=_comparisons(where(published, method="grid")),
+        by_cut_off=_comparisons(where(published, method="threshold")),
+        post_on_grid=_comparisons(where(post, method="grid")),
         post_fits_both=len(set(post.method)) > 1 and bool(post.reproduced.all()),
         l2_trials=own.trials * len(found),
         l2_zeros=l2_zeros,

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 from typing import Literal
 
 import numpy as np
+from pandas import DataFrame
 
 from whyzero.pipeline.pairs import Pair, by_penalty
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first, where
 from whyzero.pipeline.tally import is_beyond_chance, wilson
 from whyzero.scenarios.cones import share_their_cones
 from whyzero.scenarios.scenario import Scenario, hessians
@@ -76,60 +77,60 @@ def agreement(row: SimpleNamespace, theory: float, error: float) -> tuple[Agreem
     return ("apart" if is_beyond_chance(row.zeros, row.trials, theory, error) else "chance"), miss
 
 
-def _bands(points: Table, budget: float) -> tuple[float | None, bool]:
+def _bands(points: DataFrame, budget: float) -> tuple[float | None, bool]:
     """With unlike curvatures, an optimum has no zero mainly where the steep centre is in budget."""
-    missed = points.where(penalty=L1.name, exact=0)
+    missed = where(points, penalty=L1.name, exact=0)
     if len(missed) < LEAST_POINTS:
         return None, False
     w_is_steep = missed.a > missed.b
     unlike = np.maximum(missed.a, missed.b) >= UNLIKE * np.minimum(missed.a, missed.b)
     in_band = np.abs(np.where(w_is_steep, missed.w0, missed.h0)) < budget
     # Where most centres are in the band anyway, it shows nothing.
-    every = points.where(penalty=L1.name)
+    every = where(points, penalty=L1.name)
     is_narrow = np.mean(np.abs(np.where(every.a > every.b, every.w0, every.h0)) < budget) <= 0.5
     explains = is_narrow and in_band.mean() >= MOST and unlike.mean() >= MOST and not missed.c.any()
     return (in_band.mean() if explains else None), bool(0.1 < w_is_steep.mean() < 0.9)
 
 
-def _is_falling(rows: Table) -> bool:
+def _is_falling(rows: DataFrame) -> bool:
     """From end to end by more than chance, and with no clear rise on the way."""
     return (
         len(rows) > 1
-        and rows.high[-1] < rows.low[0]
-        and bool((rows.low[1:] <= rows.high[:-1]).all())
+        and rows.high.iloc[-1] < rows.low.iloc[0]
+        and bool((rows.low.to_numpy()[1:] <= rows.high.to_numpy()[:-1]).all())
     )
 
 
-def findings(scenario: Scenario, budget: float, tables: dict[str, Table]) -> Findings:
-    own = {name: table.where(scenario=scenario.name) for name, table in tables.items()}
-    rates, predicted, draws = own["zero_rates"], own["predicted"].first(), own["rejections"].first()
-    exact = by_penalty(lambda name: rates.first(penalty=name, method="exact"))
-    post = own["published"].where(source="post")
+def findings(scenario: Scenario, budget: float, tables: dict[str, DataFrame]) -> Findings:
+    own = {name: where(table, scenario=scenario.name) for name, table in tables.items()}
+    rates, predicted, draws = own["zero_rates"], first(own["predicted"]), first(own["rejections"])
+    exact = by_penalty(lambda name: first(rates, penalty=name, method="exact"))
+    post = where(own["published"], source="post")
     printed = post if len(post) else own["published"]
-    l2_dist, points = own["dist"].where(penalty=L2.name), own["points"]
+    l2_dist, points = where(own["dist"], penalty=L2.name), own["points"]
     verdict, miss = agreement(exact.l1, predicted.rate, predicted.error)
     band_share, has_two_bands = _bands(points, budget)
 
     def ends(name: str) -> tuple[float, float]:
-        found = own["grid_refinement"].where(penalty=name).rate
-        return found[0], found[-1]
+        found = where(own["grid_refinement"], penalty=name).rate
+        return found[0], found.iloc[-1]
 
     return Findings(
         scenario=scenario,
         saddle_share=draws.not_definite / draws.draws,
-        grid=by_penalty(lambda name: rates.first(penalty=name, method="grid").rate),
+        grid=by_penalty(lambda name: first(rates, penalty=name, method="grid").rate),
         exact=exact,
         theory=predicted.rate,
         agreement=verdict,
         miss=miss,
-        published=by_penalty(lambda name: printed.first(penalty=name).published)
+        published=by_penalty(lambda name: first(printed, penalty=name).published)
         if len(printed)
         else None,
         published_by_parr=len(printed) > 0 and not len(post),
         l2_zeros_are_real=exact.l2.zeros > 0 and not scenario.centre.has_density,
-        small_l2=l2_dist.first(up_to=SMALL_DIST).cumulative - l2_dist.first().cumulative,
+        small_l2=first(l2_dist, up_to=SMALL_DIST).cumulative - first(l2_dist).cumulative,
         near_misses=by_penalty(
-            lambda name: own["near_misses"].where(penalty=name, method="grid").share[-1]
+            lambda name: where(own["near_misses"], penalty=name, method="grid").share.iloc[-1]
         ),
         shared_cones=share_their_cones(
             hessians(np.array([points.a, points.b, points.c], dtype=float))
@@ -137,7 +138,7 @@ def findings(scenario: Scenario, budget: float, tables: dict[str, Table]) -> Fin
         band_share=band_share,
         has_two_bands=has_two_bands,
         refinement=by_penalty(ends),
-        falls_with_budget=_is_falling(own["budget_sweep"].where(penalty=L1.name, method="exact")),
-        rises_with_alpha=_is_falling(own["alpha_sweep"].where(penalty=L1.name)[::-1]),
-        penalised_l2_zeros=int(own["alpha_sweep"].where(penalty=L2.name).zeros.sum()),
+        falls_with_budget=_is_falling(where(own["budget_sweep"], penalty=L1.name, method="exact")),
+        rises_with_alpha=_is_falling(where(own["alpha_sweep"], penalty=L1.name)[::-1]),
+        penalised_l2_zeros=int(where(own["alpha_sweep"], penalty=L2.name).zeros.sum()),
     )

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pandas import DataFrame
 from scipy.stats import betabinom
 
 from whyzero.pipeline.files import Row, Sheet
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first
 from whyzero.scenarios.distributions import constant, uniform
 from whyzero.scenarios.scenario import Scenario, square
 from whyzero.solvers import COMPARED
@@ -43,12 +44,14 @@ def _run_range(zeros: int, trials: int) -> tuple[float, float]:
     return float(low) / TRIALS, float(high) / TRIALS
 
 
-def _rows(zero_rates: Table, scenario: Scenario, methods: set[str]) -> Iterator[Row]:
+def _rows(zero_rates: DataFrame, scenario: Scenario, methods: set[str]) -> Iterator[Row]:
     for source, percents in PUBLISHED.get(replace(scenario, name=""), {}).items():
         for penalty, percent in zip(COMPARED, percents, strict=True):
             least, most = ((percent + slack) / 100 for slack in ROUNDING[source])
             for method in (method for method in METHODS[source] if method in methods):
-                ours = zero_rates.first(scenario=scenario.name, penalty=penalty.name, method=method)
+                ours = first(
+                    zero_rates, scenario=scenario.name, penalty=penalty.name, method=method
+                )
                 low, high = _run_range(ours.zeros, ours.trials)
                 label = scenario.name, penalty.name, method, source
                 values = percent / 100, ours.rate, low, high, least <= high and low < most
@@ -56,7 +59,11 @@ def _rows(zero_rates: Table, scenario: Scenario, methods: set[str]) -> Iterator[
 
 
 def compare(
-    zero_rates: Table, scenarios: list[Scenario], budget: float, grid_points: int, threshold: float
+    zero_rates: DataFrame,
+    scenarios: list[Scenario],
+    budget: float,
+    grid_points: int,
+    threshold: float,
 ) -> dict[str, Sheet]:
     """A row for each published figure whose settings are those of this run, whatever their name."""
     fitting = {"grid": grid_points == GRID_POINTS, "threshold": threshold == FITTED_THRESHOLD}

@@ -9,7 +9,7 @@ import numpy as np
 
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import read_table
+from whyzero.pipeline.table import read_table, records, where
 from whyzero.solvers import L1
 from whyzero.studies.recovery.settings import RecoverySettings
 
@@ -32,7 +32,7 @@ def facts(settings: Settings, results: Path) -> RecoveryFacts:
         read_table(results / "recovery" / f"{name}.csv")
         for name in ("cells", "curve", "transition")
     )
-    l1 = cells.where(penalty=L1.name)
+    l1 = where(cells, penalty=L1.name)
     sparsity = (l1.fewest_non_zeros + l1.most_non_zeros) / 2 / l1.measurements
     below = sparsity < np.interp(l1.measurement_ratio, curve.measurement_ratio, curve.predicted)
     low, high = (
@@ -42,11 +42,11 @@ def facts(settings: Settings, results: Path) -> RecoveryFacts:
     return RecoveryFacts(
         dimension=settings.of(RecoverySettings).dimension,
         trials=int(l1.trials.sum()),
-        successes=by_penalty(lambda name: int(cells.where(penalty=name).successes.sum())),
+        successes=by_penalty(lambda name: int(where(cells, penalty=name).successes.sum())),
         below_curve=low,
         above_curve=high,
         has_both_sides=not math.isnan(low + high),
         curve_divides=bool(low > 0.5 > high),
-        transition=[*transition],
+        transition=records(transition),
         some_fit_failed=bool(np.isnan(transition.observed).any()),
     )

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 from typing import Literal
 
 import numpy as np
+from pandas import DataFrame
 
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, read_table
+from whyzero.pipeline.table import first, read_table, records, where
 from whyzero.studies.selection.settings import DesignSettings, SelectionSettings
 from whyzero.studies.selection.theory import STRONGEST, WEAKEST
 
@@ -44,9 +45,12 @@ class SelectionFacts:
     close: float
 
 
-def _design(own: DesignSettings, best: SimpleNamespace, bound: Table, rules: Table) -> DesignFacts:
+def _design(
+    own: DesignSettings, best: SimpleNamespace, bound: DataFrame, rules: DataFrame
+) -> DesignFacts:
     missed = (1 - best.found_share) * own.non_zeros / own.dimension
-    first, *_, kept = [*rules] or [None, None]
+    rows = records(rules)
+    minimum, kept = (rows[0], rows[-1]) if rows else (None, None)
     return DesignFacts(
         own=own,
         best=best,
@@ -57,11 +61,11 @@ def _design(own: DesignSettings, best: SimpleNamespace, bound: Table, rules: Tab
         else "no"
         if best.false_share_high < 0.5
         else "unsure",
-        least_false=bound.least_false_share[-1],
-        rules=[*rules],
+        least_false=bound.least_false_share.iloc[-1],
+        rules=rows,
         kept=kept,
-        kept_is_cleaner=bool(kept and first and kept.false_share_high < first.false_share_low),
-        kept_finds_fewer=bool(kept and first and kept.found_share_high < first.found_share_low),
+        kept_is_cleaner=bool(kept and minimum and kept.false_share_high < minimum.false_share_low),
+        kept_finds_fewer=bool(kept and minimum and kept.found_share_high < minimum.found_share_low),
     )
 
 
@@ -73,13 +77,13 @@ def facts(settings: Settings, results: Path) -> SelectionFacts:
     designs = [
         _design(
             own,
-            best.first(design=own.name),
-            bound.where(design=own.name),
-            rules.where(design=own.name),
+            first(best, design=own.name),
+            where(bound, design=own.name),
+            where(rules, design=own.name),
         )
         for own in settings.of(SelectionSettings).designs
     ]
-    gaps = np.abs([seen.columns[name] - seen.columns[f"predicted_{name}"] for name in SHARES])
+    gaps = np.abs([seen[name] - seen[f"predicted_{name}"] for name in SHARES])
     return SelectionFacts(
         designs=designs,
         zeros_are_right=all(each.right_zeros >= NEARLY_ALL for each in designs),

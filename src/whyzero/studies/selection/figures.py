@@ -2,9 +2,10 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import groups, where
 from whyzero.plotting.style import (
     BLUE,
     GREEN,
@@ -27,20 +28,24 @@ MEASURES = {
 }
 
 
-def _bars(rows: Table, name: str) -> Floats:
-    value, low, high = (rows.columns[name + end] for end in ("", "_low", "_high"))
+def _bars(rows: DataFrame, name: str) -> Floats:
+    value, low, high = (rows[name + end] for end in ("", "_low", "_high"))
     return np.asarray(np.nan_to_num([value - low, high - value]).clip(0))
 
 
 def false_discoveries(
-    discoveries: Table, best: Table, predicted: Table, bound: Table, rules: Table
+    discoveries: DataFrame,
+    best: DataFrame,
+    predicted: DataFrame,
+    bound: DataFrame,
+    rules: DataFrame,
 ) -> Figure:
-    designs = discoveries.groups("design")
+    designs = groups(discoveries, "design")
     columns = min(len(designs), 2)
     rows = -(-len(designs) // columns)
     figure, each = panels(columns, 0.3 + 3.0 * rows, rows, sharey=True)
     for axes, (name, seen) in zip(each, designs.items(), strict=False):
-        limit, curve = bound.where(design=name), predicted.where(design=name)
+        limit, curve = where(bound, design=name), where(predicted, design=name)
         is_open = ~np.isnan(limit.least_false_share)
         axes.fill_between(
             limit.found_share,
@@ -63,11 +68,11 @@ def false_discoveries(
             label="simulated, at each α",
             clip_on=False,
         )
-        marked = [(best.where(design=name), "*", ORANGE, 14, "the α that predicts best")]
+        marked = [(where(best, design=name), "*", ORANGE, 14, "the α that predicts best")]
         if len(rules):
             marked.append(
                 (
-                    rules.where(design=name, rule="kept"),
+                    where(rules, design=name, rule="kept"),
                     "D",
                     GREEN,
                     7,
@@ -99,20 +104,20 @@ def false_discoveries(
     return figure
 
 
-def noisy_shares(discoveries: Table, predicted: Table) -> Figure:
+def noisy_shares(discoveries: DataFrame, predicted: DataFrame) -> Figure:
     figure, each = panels(2, 5.2, 2, sharex=True)
     for axes, (measure, title) in zip(each, MEASURES.items(), strict=True):
         for name, look in series(discoveries.design):
-            seen, curve = discoveries.where(design=name), predicted.where(design=name)
+            seen, curve = where(discoveries, design=name), where(predicted, design=name)
             axes.plot(
                 curve.alpha,
-                curve.columns[f"predicted_{measure}"],
+                curve[f"predicted_{measure}"],
                 color=look["color"],
                 linewidth=1.2,
             )
             axes.errorbar(
                 seen.alpha,
-                seen.columns[measure],
+                seen[measure],
                 _bars(seen, measure),
                 linestyle="",
                 label=name,

@@ -6,9 +6,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from pandas import DataFrame
 
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, read_tables
+from whyzero.pipeline.table import first, groups, read_tables, records, where
 from whyzero.pipeline.tally import is_beyond_chance
 from whyzero.studies.plane.settings import PlaneSettings
 from whyzero.studies.shapes.plan import MOST_CURVES, MOST_PANELS, balls
@@ -56,20 +57,24 @@ class ShapesFacts:
     twins: Twins
 
 
-def _slope(rows: Table) -> Slope | None:
+def _slope(rows: DataFrame) -> Slope | None:
     """Between the two smallest cut-offs that have enough trials under them."""
-    if len(rows := rows[rows.under >= LEAST_COUNT][-2:]) < 2:
+    if len(enough := records(rows[rows.under >= LEAST_COUNT])) < 2:
         return None
-    slope = math.log(rows.rate[0] / rows.rate[1]) / math.log(rows.cut_off[0] / rows.cut_off[1])
-    return Slope(rows.scenario[0], rows.power[0], slope, (rows.cut_off[0], rows.cut_off[1]))
+    upper, lower = enough[-2:]
+    slope = math.log(upper.rate / lower.rate) / math.log(upper.cut_off / lower.cut_off)
+    return Slope(upper.scenario, upper.power, slope, (upper.cut_off, lower.cut_off))
 
 
-def _twins(table: Table) -> Twins:
-    groups = table.groups("penalty")
+def _twins(table: DataFrame) -> Twins:
+    penalties = groups(table, "penalty")
     return Twins(
-        table.first(),
-        {p: np.abs(np.diff(rows.second) / np.diff(rows.nudge)).max() for p, rows in groups.items()},
-        {p: not rows.weak.any() for p, rows in groups.items()},
+        first(table),
+        {
+            p: np.abs(np.diff(rows.second) / np.diff(rows.nudge)).max()
+            for p, rows in penalties.items()
+        },
+        {p: not rows.weak.any() for p, rows in penalties.items()},
     )
 
 
@@ -79,48 +84,56 @@ def facts(settings: Settings, results: Path) -> ShapesFacts:
     tables = read_tables(results / "shapes" / f"{name}.csv" for name in files)
     rates, near = tables["zero_rates"], tables["near_zeros"]
     every = [scenario.name for scenario in plane.scenarios]
-    names, lp = every[:MOST_CURVES], rates.where(ball="lp")
+    names, lp = every[:MOST_CURVES], where(rates, ball="lp")
     smooth, stars = lp[lp.parameter > 1], lp[(lp.parameter > 0) & (lp.parameter < 1)]
-    stars_by_name = {name: rows for name, rows in stars.groups("scenario").items() if name in names}
-    bests = [(rows.first(), rows.first(rate=rows.rate.max())) for rows in stars_by_name.values()]
+    stars_by_name = {
+        name: rows for name, rows in groups(stars, "scenario").items() if name in names
+    }
+    bests = [(first(rows), first(rows, rate=rows.rate.max())) for rows in stars_by_name.values()]
     predicted = rates[np.isfinite(rates.predicted)]
     near = near[(near.power >= 1) & (near.power <= 2)]
-    last = near[near.cut_off < plane.budget / 10].where(scenario=every[:MOST_PANELS][-1])
+    last = where(near[near.cut_off < plane.budget / 10], scenario=every[:MOST_PANELS][-1])
     return ShapesFacts(
         own=own,
         budget=plane.budget,
         names=names,
         has_more_scenarios=len(every) > MOST_PANELS,
         rows=[
-            (ball, value, [next(iter(rows.where(scenario=name)), None) for name in names])
-            for ball, of_ball in rates.groups("ball").items()
-            for value, rows in sorted(of_ball.groups("parameter").items())
+            (ball, value, [next(iter(records(where(rows, scenario=name))), None) for name in names])
+            for ball, of_ball in groups(rates, "ball").items()
+            for value, rows in sorted(groups(of_ball, "parameter").items())
         ],
-        left_out=[name for name in every if len(rates.where(scenario=name)) < len(balls(own))],
+        left_out=[name for name in every if len(where(rates, scenario=name)) < len(balls(own))],
         smooth_trials=int(smooth.trials.sum()),
         smooth_zeros=int(smooth.zeros.sum()),
         smooth_zeros_in=[*dict.fromkeys(smooth.scenario[smooth.zeros > 0])],
         stars_beat_l1=[
             name
             for name, rows in stars_by_name.items()
-            if rows.low.min() > min(lp.where(scenario=name, parameter=1).high, default=1)
+            if rows.low.min() > min(where(lp, scenario=name, parameter=1).high, default=1)
         ],
         peaks=[(first, best) for first, best in bests if best.low > first.high],
         rises_with_ratio=[
             name
-            for name, rows in rates.where(ball="elastic").groups("scenario").items()
-            if name in names and len(rows) > 1 and (rows.low[1:] > rows.high[:-1]).all()
+            for name, rows in groups(where(rates, ball="elastic"), "scenario").items()
+            if name in names
+            and len(rows) > 1
+            and (rows.low.to_numpy()[1:] > rows.high.to_numpy()[:-1]).all()
         ],
         predictions=len(predicted),
         failed_predictions=[
-            row for row in predicted if is_beyond_chance(row.zeros, row.trials, row.predicted)
+            row
+            for row in records(predicted)
+            if is_beyond_chance(row.zeros, row.trials, row.predicted)
         ],
-        star_rates={n: rows.zero.mean() for n, rows in tables["points"].groups("scenario").items()},
-        slopes=[*filter(None, map(_slope, last.groups("power").values()))][:MOST_SLOPES],
+        star_rates={
+            n: rows.zero.mean() for n, rows in groups(tables["points"], "scenario").items()
+        },
+        slopes=[*filter(None, map(_slope, groups(last, "power").values()))][:MOST_SLOPES],
         has_near_zeros=bool(near.under[np.isin(near.scenario, every[:MOST_PANELS])].any()),
         zero_up_to={
             power: rows.centre[rows.weight == 0].max()
-            for power, rows in tables["thresholds"].groups("power").items()
+            for power, rows in groups(tables["thresholds"], "power").items()
         },
         twins=_twins(tables["twins"]),
     )

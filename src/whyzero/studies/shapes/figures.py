@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import seaborn.objects as so
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+from pandas import DataFrame
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.table import Table
-from whyzero.plotting.plane import draw_ball, square_frame
+from whyzero.pipeline.table import groups, where
+from whyzero.plotting.facets import faceted
+from whyzero.plotting.plane import draw_ball, draw_centres, square_frame
 from whyzero.plotting.style import (
     BLUE,
     GREY,
@@ -48,25 +51,27 @@ def _draw_balls(axes: Axes, places: ArrayLike, balls: Sequence[Penalty], budget:
     axes.set_axis_off()
 
 
-def _draw_rates(axes: Axes, places: Floats, rows: Table, **look: Any) -> None:
+def _draw_rates(axes: Axes, places: ArrayLike, rows: DataFrame, **look: Any) -> None:
     if not len(rows):  # An empty line with no clipping would upset the layout.
         return
     errors = np.maximum([rows.rate - rows.low, rows.high - rows.rate], 0)
     axes.errorbar(places, rows.rate, errors, linewidth=1.2, clip_on=False, **look)
 
 
-def ball_rates(zero_rates: Table, predicted: Table, names: list[str], budget: float) -> Figure:
+def ball_rates(
+    zero_rates: DataFrame, predicted: DataFrame, names: list[str], budget: float
+) -> Figure:
     figure, (left, right, lp, elastic) = panels(
         height=4.1, rows=2, height_ratios=[1, 6], sharex="col"
     )
     for name, look in series(names):
-        powers, ratios = (zero_rates.where(scenario=name, ball=ball) for ball in ("lp", "elastic"))
+        powers, ratios = (where(zero_rates, scenario=name, ball=ball) for ball in ("lp", "elastic"))
         lp.plot([], [], **look, label=name)
         # The rate jumps at 0 and just above 1, so no line crosses there.
         for part in (0, 1, 2):
             rows = powers[np.digitize(powers.parameter, [0, 1], right=True) == part]
             _draw_rates(lp, _place(rows.parameter), rows, **look)
-        curve = predicted.where(scenario=name)
+        curve = where(predicted, scenario=name)
         _draw_rates(elastic, ratios.parameter, ratios, **look, linestyle="" if len(curve) else "-")
         if len(curve):
             elastic.plot(curve.l1_ratio, curve.rate, ":", color=look["color"], label="closed form")
@@ -93,33 +98,31 @@ def _title(name: str, panels_across: int) -> str:
     return textwrap.fill(name, 30 if is_for_phones() else 60 // panels_across)
 
 
-def star_scatter(points: Table, budget: float) -> Figure:
-    groups = points.groups("scenario")
-    figure, row = panels(len(groups), height=3.1)
-    for axes, (name, trials) in zip(row, groups.items(), strict=True):
-        for zero, colour, label in ((1, BLUE, "exactly zero"), (0, RED, "no zero")):
-            own = trials.where(zero=zero)
-            axes.plot(own.w0, own.h0, "o", color=colour, markersize=2.3, mew=0, zorder=0.5)
-            axes.plot([], [], "o", color=colour, label=label)
-        axes.set_rasterization_zorder(0.6)
+def star_scatter(points: DataFrame, budget: float) -> Figure:
+    scenarios = groups(points, "scenario")
+    figure, row = panels(len(scenarios), height=3.1)
+    for axes, (name, trials) in zip(row, scenarios.items(), strict=True):
+        draw_centres(axes, trials, trials.zero, {1: BLUE, 0: RED}, diameter=2.3)
         draw_ball(axes, Lp(0.5), budget)
         reach = 1.04 * max(np.abs([trials.w0, trials.h0]).max(), budget)
         square_frame(
             axes, -reach, reach, ("$w_0$", "$h_0$" if axes is row[0] or is_for_phones() else "")
         )
         axes.set_title(_title(name, len(row)))
+    for colour, label in ((BLUE, "exactly zero"), (RED, "no zero")):
+        row[0].plot([], [], "o", color=colour, label=label)
     legend_below(figure)
     return figure
 
 
-def near_zeros(near_zeros: Table, names: list[str]) -> Figure:
+def near_zeros(near_zeros: DataFrame, names: list[str]) -> Figure:
     figure, row = panels(len(names), height=3.4, sharey=True)
     shown = near_zeros[(near_zeros.power >= 1) & (near_zeros.power <= 2) & (near_zeros.under > 0)]
     powers = [f"{p:g}" for p in sorted(set(shown.power))]
     chosen = powers[:: -(-len(powers) // MOST_POWERS) or 1]
     for axes, name in zip(row, names, strict=True):
         for power, look in series(chosen):
-            rows = shown.where(scenario=name)
+            rows = where(shown, scenario=name)
             rows = rows[np.isclose(rows.power, float(power), rtol=1e-5)]
             has_theory = bool(np.isfinite(rows.predicted).any())
             line = "" if has_theory else "-"
@@ -128,7 +131,7 @@ def near_zeros(near_zeros: Table, names: list[str]) -> Figure:
                 axes.plot(rows.cut_off, rows.predicted, ":", color=look["color"])
                 axes.plot([], [], ":", color=GREY, label="closed form")
         axes.set(xscale="log", yscale="log", xlim=(0.3, 3e-7), xlabel="cut-off ε")
-        axes.set(ylim=(shown.rate.min(initial=0.1) / 2, 1.3), title=_title(name, len(row)))
+        axes.set(ylim=(min([0.1, *shown.rate]) / 2, 1.3), title=_title(name, len(row)))
         axes.set_xticks([1e-2, 1e-4, 1e-6], minor=False)
         axes.xaxis.minorticks_off()
         plain_log(axes.yaxis)
@@ -139,28 +142,31 @@ def near_zeros(near_zeros: Table, names: list[str]) -> Figure:
     return figure
 
 
-def three_thresholds(thresholds: Table) -> Figure:
-    figure, row = panels(3, height=2.7, sharey=True)
-    titles = ("Hard: $p$ = 0", "Half: $p$ = ½", "Soft: $p$ = 1")
-    for axes, rows, title in zip(row, thresholds.groups("power").values(), titles, strict=True):
-        axes.plot(rows.centre, rows.centre, color=PALE)
-        for sign in (-1, 0, 1):
-            piece = rows[np.sign(rows.weight) == sign]
-            axes.plot(piece.centre, piece.weight, color=BLUE, linewidth=2)
-        axes.set(xlabel="unregularised weight", title=title)
-    row[0].set_ylabel("optimum")
-    return figure
+def three_thresholds(thresholds: DataFrame) -> Figure:
+    plot = (
+        so.Plot(thresholds, x="centre")
+        .add(so.Line(color=PALE), y="centre")
+        # In pieces, so that no line crosses a jump.
+        .add(so.Line(color=BLUE, linewidth=2), y="weight", group=np.sign(thresholds.weight))
+        .label(x="unregularised weight", y="optimum")
+    )
+    titles = {0: "Hard: $p$ = 0", 0.5: "Half: $p$ = ½", 1: "Soft: $p$ = 1"}
+    return faceted(plot, "power", titles, height=2.7)[0]
 
 
-def twin_features(twins: Table) -> Figure:
-    figure, row = panels(3, height=2.9, sharey=True)
-    titles = ("L1", "L2", "The elastic net")
-    for axes, rows, title in zip(row, twins.groups("penalty").values(), titles, strict=True):
-        axes.plot(rows.nudge, rows.columns["first"], color=BLUE, label="first twin")
-        axes.plot(rows.nudge, rows.second, "--", color=ORANGE, label="second twin")
-        axes.plot(rows.nudge, rows.weak, ":", color=INK, label="a weak third feature")
-        axes.set(xlabel="nudge to the data", title=title, xticks=[-0.02, 0, 0.02])
+def twin_features(twins: DataFrame) -> Figure:
+    names = {"first": "first twin", "second": "second twin", "weak": "a weak third feature"}
+    long = twins.rename(columns=names).melt(["penalty", "nudge"], [*names.values()], "feature")
+    plot = (
+        so.Plot(long, x="nudge", y="value", color="feature", linestyle="feature")
+        .add(so.Line())
+        .scale(color=[BLUE, ORANGE, INK], linestyle=["-", "--", ":"])
+        .label(x="nudge to the data", y="coefficient")
+    )
+    titles = dict(zip(twins.penalty.unique(), ("L1", "L2", "The elastic net"), strict=True))
+    figure, row = faceted(plot, "penalty", titles, height=2.9)
+    for axes in row:
+        axes.set_xticks([-0.02, 0, 0.02])
         per_cent(axes.xaxis)
-    row[0].set_ylabel("coefficient")
     legend_below(figure)
     return figure

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first
 from whyzero.plotting.plane import (
     BALL_NAME,
     CENTRE,
@@ -28,8 +29,8 @@ from whyzero.scenarios.scenario import Scenario
 from whyzero.solvers import COMPARED, Penalty
 
 
-def loss_surface(example: Table) -> Figure:
-    loss = example.first()
+def loss_surface(example: DataFrame) -> Figure:
+    loss = first(example)
     reach = 5 * loss.budget
     w, h = np.meshgrid(*[np.linspace(-reach, reach, 61)] * 2)
     values = plane_loss(loss, w, h)
@@ -50,7 +51,7 @@ def loss_surface(example: Table) -> Figure:
     return figure
 
 
-def allowed_centres(rejections: Table, scenario: Scenario, budget: float) -> Figure:
+def allowed_centres(rejections: DataFrame, scenario: Scenario, budget: float) -> Figure:
     figure, both = panels(height=3.75)
     (left, right), (bottom, top) = (
         values.quantile([0, 1] if values.has_ends else [0.005, 0.995]) for values in scenario.centre
@@ -65,15 +66,15 @@ def allowed_centres(rejections: Table, scenario: Scenario, budget: float) -> Fig
         draw_ball(axes, penalty, budget, label="and rejected in the ball")
         ends = 1.1 * min(left, bottom, -budget), 1.1 * max(right, top, budget)
         square_frame(axes, *ends, ("$w_0$", "$h_0$"))
-        row = rejections.first(scenario=scenario.name, penalty=penalty.name)
+        row = first(rejections, scenario=scenario.name, penalty=penalty.name)
         inside = row.inside_ball / (row.inside_ball + row.accepted)
         axes.set_title(f"{penalty.name.upper()}: {inside:.1%} fall inside")
     legend_below(figure)
     return figure
 
 
-def close_up(example: Table, penalty: Penalty) -> Figure:
-    loss, colour = example.first(penalty=penalty.name), COLOUR[penalty.name]
+def close_up(example: DataFrame, penalty: Penalty) -> Figure:
+    loss, colour = first(example, penalty=penalty.name), COLOUR[penalty.name]
     budget, optimum = loss.budget, np.array([loss.w, loss.h], dtype=float)
     figure, (plane, along) = panels(height=3.55)
     w, h = np.meshgrid(*[np.linspace(-1.6 * budget, 3.0 * budget, 200)] * 2)

@@ -1,11 +1,14 @@
 """The plane's zero rates, and how they move with the way of counting and with the budget."""
 
 import numpy as np
+import seaborn.objects as so
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first, records, where
+from whyzero.plotting.facets import faceted, series_scales
 from whyzero.plotting.numbers import per_cent as per_cent_text
 from whyzero.plotting.style import (
     COLOUR,
@@ -26,7 +29,9 @@ METHOD_LABEL = {"grid": "on the grid", "threshold": "by cut-off", "exact": "solv
 MARKERS = {"post": ("D", "the post"), "Parr": ("o", "Parr")}
 
 
-def zero_rates(zero_rates: Table, published: Table, predicted: Table, names: list[str]) -> Figure:
+def zero_rates(
+    zero_rates: DataFrame, published: DataFrame, predicted: DataFrame, names: list[str]
+) -> Figure:
     figure, both = panels(height=1.15 + 1.1 * len(names), sharey=True)
     place = {
         (name, method): 4.2 * i + j
@@ -40,7 +45,7 @@ def zero_rates(zero_rates: Table, published: Table, predicted: Table, names: lis
                 {"scenario": name, "penalty": penalty.name, "method": method},
                 method == "exact",
             )
-            row = zero_rates.first(**which)
+            row = first(zero_rates, **which)
             axes.barh(y, row.rate, 0.8, color=colour, alpha=1 if exact else 0.35, linewidth=0)
             axes.plot(
                 [row.low, row.high], [y, y], "|-", color=INK, linewidth=1, label="95% interval"
@@ -49,7 +54,7 @@ def zero_rates(zero_rates: Table, published: Table, predicted: Table, names: lis
             axes.text(
                 1.27, y, text, ha="right", va="center", size=10, weight="bold" if exact else None
             )
-            sources = published.where(**which)
+            sources = records(where(published, **which))
             for offset, line in zip(
                 [-0.2, 0.2] if len(sources) > 1 else [0], sources, strict=False
             ):
@@ -63,7 +68,7 @@ def zero_rates(zero_rates: Table, published: Table, predicted: Table, names: lis
     for name in names:
         y = place[name, "exact"]
         both[0].plot(
-            predicted.first(scenario=name).rate,
+            first(predicted, scenario=name).rate,
             y + 0.62,
             "^",
             color=INK,
@@ -86,7 +91,11 @@ def _mark_setting(axes: Axes, value: float, label: str) -> None:
 
 
 def false_zeros(
-    grid_refinement: Table, dist: Table, names: list[str], grid_points: int, threshold: float
+    grid_refinement: DataFrame,
+    dist: DataFrame,
+    names: list[str],
+    grid_points: int,
+    threshold: float,
 ) -> Figure:
     figure, (grid, cut) = panels(height=3.4, sharey=True)
     near = dist[(threshold / 300 <= dist.up_to) & (dist.up_to <= threshold * 5)]
@@ -94,7 +103,7 @@ def false_zeros(
     for name, look in series(names):
         for penalty in COMPARED:
             which, line = {"scenario": name, "penalty": penalty.name}, LINE[penalty.name]
-            rows, below = grid_refinement.where(**which), near.where(**which)
+            rows, below = where(grid_refinement, **which), where(near, **which)
             rates, shares = (
                 np.where(each > 0, each, np.nan) for each in (rows.rate, below.cumulative)
             )
@@ -118,7 +127,7 @@ def false_zeros(
     return figure
 
 
-def histogram(rows: Table, penalty: Penalty, budget: float) -> tuple[Floats, Floats]:
+def histogram(rows: DataFrame, penalty: Penalty, budget: float) -> tuple[Floats, Floats]:
     """Shares and edges. The last bin ends at the largest |wh| on the ball, and is no sliver."""
     largest = np.abs(penalty.outline(budget).prod(axis=0)).max()
     count = max(int(np.count_nonzero(rows.up_to[1:] < 0.9 * largest)), 1)
@@ -126,16 +135,16 @@ def histogram(rows: Table, penalty: Penalty, budget: float) -> tuple[Floats, Flo
     return shares, np.append(rows.up_to[1 : count + 1], largest)
 
 
-def _share_under(rows: Table, limit: float) -> float:
+def _share_under(rows: DataFrame, limit: float) -> float:
     return float(rows.share[(rows.up_to > 0) & (rows.up_to < limit)].sum())
 
 
-def dist(dist: Table, names: list[str], threshold: float, budget: float) -> Figure:
+def dist(dist: DataFrame, names: list[str], threshold: float, budget: float) -> Figure:
     figure, (spike, *both) = panels(3, height=3.45, width_ratios=[1.1, 3, 3])
     width, tallest = 0.8 / len(names), 0.01
     for index, (name, look) in enumerate(series(names)):
         for column, (axes, penalty) in enumerate(zip(both, COMPARED, strict=True)):
-            rows = dist.where(scenario=name, penalty=penalty.name)
+            rows = where(dist, scenario=name, penalty=penalty.name)
             spike.bar(
                 column - 0.4 + index * width,
                 rows.share[0],
@@ -156,7 +165,7 @@ def dist(dist: Table, names: list[str], threshold: float, budget: float) -> Figu
         axes.set(xscale="log", xlim=(bottom, top), ylim=(0, 1.05 * tallest))
         axes.set(xlabel="dist $= |wh|$", title=f"{penalty.name.upper()}, above 0")
         beyond = max(
-            _share_under(dist.where(scenario=name, penalty=penalty.name), bottom) for name in names
+            _share_under(where(dist, scenario=name, penalty=penalty.name), bottom) for name in names
         )
         if beyond >= 0.1:
             axes.text(
@@ -173,44 +182,47 @@ def dist(dist: Table, names: list[str], threshold: float, budget: float) -> Figu
     return figure
 
 
-def _sweep_panels(label: str) -> tuple[Figure, list[Axes]]:
-    figure, both = panels(height=3.3, sharey=True)
-    for axes, penalty in zip(both, COMPARED, strict=True):
-        axes.set(xlabel=label, title=penalty.name.upper(), ylim=(-0.03, 1.02))
-        axes.set_yticks(np.linspace(0, 1, 5))
+def _by_scenario(sweep: DataFrame, names: list[str], x: str) -> so.Plot:
+    shown = sweep[sweep.scenario.isin(names)]
+    plot = so.Plot(shown, x=x, color="scenario").scale(**series_scales(names))
+    return plot.label(y="trials with a zero")
+
+
+def _by_penalty(plot: so.Plot) -> tuple[Figure, list[Axes]]:
+    titles = {penalty.name: penalty.name.upper() for penalty in COMPARED}
+    figure, both = faceted(plot, "penalty", titles, height=3.3)
+    for axes in both:
+        axes.set(ylim=(-0.03, 1.02), yticks=np.linspace(0, 1, 5))
         axes.grid(axis="y", color=PALE, linewidth=0.5)
-    both[0].set_ylabel("trials with a zero")
     per_cent(both[0].yaxis)
     return figure, both
 
 
-def budget_sweep(budget_sweep: Table, names: list[str]) -> Figure:
-    figure, both = _sweep_panels("budget λ")
-    for axes, penalty in zip(both, COMPARED, strict=True):
-        for name, look in series(names):
-            rows = budget_sweep.where(scenario=name, penalty=penalty.name)
-            exact, grid, colour = (
-                rows.where(method="exact"),
-                rows.where(method="grid"),
-                look["color"],
-            )
-            axes.plot(exact.budget, exact.rate, **look, label=name)
-            axes.fill_between(exact.budget, exact.low, exact.high, color=colour, alpha=0.2, lw=0)
-            axes.plot(grid.budget, grid.rate, "--", color=colour, linewidth=1)
+def budget_sweep(budget_sweep: DataFrame, names: list[str]) -> Figure:
+    exact, grid = (where(budget_sweep, method=method) for method in ("exact", "grid"))
+    both_ways = exact.assign(grid_rate=grid.rate)
+    figure, both = _by_penalty(
+        _by_scenario(both_ways, names, x="budget")
+        .add(so.Line(), y="rate", marker="scenario")
+        .add(so.Band(), ymin="low", ymax="high", legend=False)
+        .add(so.Line(linestyle="--", linewidth=1), y="grid_rate", legend=False)
+        .label(x="budget λ")
+    )
     both[1].plot([], [], "-", color=GREY, label="exact")
     both[1].plot([], [], "--", color=GREY, linewidth=1, label="on the grid")
     legend_below(figure, 2)
     return figure
 
 
-def alpha_sweep(alpha_sweep: Table, names: list[str]) -> Figure:
-    figure, both = _sweep_panels("strength α")
-    for axes, penalty in zip(both, COMPARED, strict=True):
-        for name, look in series(names):
-            rows = alpha_sweep.where(scenario=name, penalty=penalty.name)
-            axes.plot(rows.alpha, rows.rate, linestyle="", **look, label=name)
-            axes.vlines(rows.alpha, rows.low, rows.high, color=look["color"])
-            axes.plot(rows.alpha, rows.predicted, color=look["color"], linewidth=1)
+def alpha_sweep(alpha_sweep: DataFrame, names: list[str]) -> Figure:
+    figure, both = _by_penalty(
+        _by_scenario(alpha_sweep, names, x="alpha")
+        .add(so.Line(linewidth=0), y="rate", marker="scenario")
+        .add(so.Range(), ymin="low", ymax="high", legend=False)
+        .add(so.Line(linewidth=1), y="predicted", legend=False)
+        .label(x="strength α")
+    )
+    for axes in both:
         axes.set_xscale("log")
         plain_log(axes.xaxis)
     both[1].plot([], [], "-", color=GREY, linewidth=1, label="L1 in theory")

@@ -4,46 +4,27 @@ import textwrap
 from itertools import product
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
-from whyzero.arrays import Ints
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import where
 from whyzero.plotting.numbers import per_cent
-from whyzero.plotting.plane import draw_ball, draw_cones, square_frame
+from whyzero.plotting.plane import draw_ball, draw_centres, draw_cones, square_frame
 from whyzero.plotting.style import BLUE, INK, ORANGE, RED, is_for_phones, legend_below, panels
 from whyzero.scenarios.cones import share_their_cones
 from whyzero.scenarios.scenario import hessians
 from whyzero.solvers import COMPARED
 from whyzero.studies.plane.measure import NEAR_MISSES
 
-TURNS = 5
 LIGHT_BLUE = "#A3DAF7"  # well apart from a zero, even in a small dot
 COLOURS = (BLUE, LIGHT_BLUE, ORANGE, RED)
 TITLES = {"grid": "{} on the grid: {}", "exact": "{} solved exactly: {}"}
 
 
-def _draw_dots(axes: Axes, trials: Table, bands: Ints, size: float) -> None:
-    """The colours take turns, so that none covers the others. `scatter` would be far slower."""
-    for turn in np.array_split(np.arange(len(trials)), TURNS):
-        for band, colour in enumerate(COLOURS):
-            own = turn[bands[turn] == band]
-            axes.plot(
-                trials.w0[own],
-                trials.h0[own],
-                "o",
-                color=colour,
-                markersize=size,
-                mew=0,
-                zorder=0.5,
-            )
-    axes.set_rasterization_zorder(0.6)
-
-
-def scatter(points: Table, name: str, budget: float) -> Figure:
+def scatter(points: DataFrame, name: str, budget: float) -> Figure:
     """A row for each penalty, with the grid beside the exact solve."""
     figure, grid = panels(rows=2, height=6.9, sharex=True, sharey=True)
-    points = points.where(scenario=name)
+    points = where(points, scenario=name)
     centres = np.array([points.w0, points.h0])
     low, high = min(centres.min(), -budget), max(centres.max(), budget)
     limits = [share * budget**2 for share in NEAR_MISSES]
@@ -56,9 +37,10 @@ def scatter(points: Table, name: str, budget: float) -> Figure:
         grid[0].plot([], [], "o", color=colour, label=label)
     dot = 2.3 if np.ptp(centres, axis=1).all() else 6  # A fixed centre puts dots on each other.
     for axes, (penalty, method) in zip(grid, product(COMPARED, TITLES), strict=True):
-        trials = points.where(penalty=penalty.name)
-        is_zero = trials.columns[method] == 1
-        _draw_dots(axes, trials, np.where(is_zero, 0, 1 + np.digitize(trials.dist, limits)), dot)
+        trials = where(points, penalty=penalty.name)
+        is_zero = trials[method] == 1
+        bands = np.where(is_zero, 0, 1 + np.digitize(trials.dist, limits))
+        draw_centres(axes, trials, bands, dict(enumerate(COLOURS)), dot)
         draw_ball(axes, penalty, budget)
         square_frame(axes, low - (high - low) / 50, high + (high - low) / 50, ("$w_0$", "$h_0$"))
         share = per_cent(is_zero.mean())

@@ -8,10 +8,11 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from pandas import DataFrame
 
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.settings import Settings
-from whyzero.pipeline.table import Table, parse_table
+from whyzero.pipeline.table import first, parse_table, records, where
 from whyzero.tables.request import EMPTY_LEVEL, UNPENALISED
 from whyzero.tables.settings import TablesSettings
 from whyzero.tables.stored import read_results
@@ -64,11 +65,11 @@ class TableFacts:
     flat_directions: int
 
 
-def _features(features: Table, coefficients: Table) -> list[Feature]:
-    terms = [*coefficients[1:]]
+def _features(features: DataFrame, coefficients: DataFrame) -> list[Feature]:
+    terms = records(coefficients)[1:]
     by_term = {row.term: row for row in terms}
     found = []
-    for row in features[np.argsort(-features.effect, kind="stable")]:
+    for row in records(features.iloc[np.argsort(-features.effect, kind="stable")]):
         is_quantity = row.terms > 0 and row.read_as != "category"
         own = by_term[row.feature] if is_quantity else None
         empty = by_term[f"{row.feature}={EMPTY_LEVEL}"] if is_quantity and row.terms > 1 else None
@@ -81,28 +82,28 @@ def _features(features: Table, coefficients: Table) -> list[Feature]:
     return found
 
 
-def _used_levels(features: list[Feature], levels: Table) -> dict[str, list[SimpleNamespace]]:
+def _used_levels(features: list[Feature], levels: DataFrame) -> dict[str, list[SimpleNamespace]]:
     """Of a category with many, the ones most often used. The highest comes first."""
     used = levels[levels.l1 != 0]
     found: dict[str, list[SimpleNamespace]] = {}
     for feature in (each for each in features if each.terms > 1 and each.levels):
-        own = sorted(used.where(feature=feature.name), key=lambda row: -row.used_share)
+        own = sorted(records(where(used, feature=feature.name)), key=lambda row: -row.used_share)
         if own and len(found) < MOST_CATEGORIES:
             found[feature.name] = sorted(own[:MOST_LEVELS], key=lambda row: -row.l1)
     return found
 
 
-def _held_out(stored: Table, is_of_changes: bool) -> Table:
+def _held_out(stored: DataFrame, is_of_changes: bool) -> DataFrame:
     """Results of format 2 have only the error in a series' changes, under the plain names."""
     if not is_of_changes or "step_error" in stored.columns:
         return stored
     unknown = dict.fromkeys(("error", "standard_error", "explained"), np.full(len(stored), np.nan))
     steps = {"step_error": stored.error, "step_explained": stored.explained}
-    return Table(stored.columns | unknown | steps)
+    return stored.assign(**unknown, **steps)
 
 
 def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = False) -> TableFacts:
-    def table(stem: str) -> Table:
+    def table(stem: str) -> DataFrame:
         return parse_table(files[f"{stem}.csv"])
 
     about = {"counters": []} | json.loads(files["summary.json"])
@@ -118,7 +119,7 @@ def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = Fal
     for verdict, rows in by_verdict.items():
         in_full = verdict in ("kept", "excluded") or len(features) <= 2 * MOST_ROWS
         shown += rows[: MOST_ROWS if in_full else MOST_ROWS // 2]
-    alphas, kept = table("alphas"), table("spectrum").kept_share
+    alphas, kept = table("alphas"), table("spectrum").kept_share.to_numpy()
     held_out = _held_out(table("held_out"), is_of_changes)
     validation = table("validation")
     is_too_good = about["loss"] == "logistic" and held_out.auc[0] > TOO_GOOD
@@ -132,13 +133,13 @@ def table_facts(files: Mapping[str, str], name: str = "", is_example: bool = Fal
         shown=shown,
         columns=len(features),
         levels=_used_levels(features, table("levels")),
-        alphas=by_penalty(lambda name: alphas.first(penalty=name)),
+        alphas=by_penalty(lambda name: first(alphas, penalty=name)),
         still_falling=[
             row.penalty.upper()
-            for row in alphas
-            if row.minimum <= validation.where(penalty=row.penalty).alpha.min()
+            for row in records(alphas)
+            if row.minimum <= where(validation, penalty=row.penalty).alpha.min()
         ],
-        held_out=[*held_out],
+        held_out=records(held_out),
         unpenalised_is_best=not is_of_changes and np.nanargmin(held_out.error) == UNPENALISED,
         gives_the_class_away=features[0].name if is_too_good else "",
         paths_drawn=len(set(table("paths").term)),

@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from pandas import DataFrame
 
 from whyzero.arrays import Floats
-from whyzero.pipeline.table import Table
+from whyzero.pipeline.table import first, groups, where
 from whyzero.plotting.saving import draw
 from whyzero.plotting.style import (
     BLUE,
@@ -50,12 +51,12 @@ def _alpha_axis(axes: Axes, penalty: Penalty, shown: Floats, used: float) -> Non
         axes.axvline(used, color=INK, linestyle="--", linewidth=1, label="α in use")
 
 
-def table_paths(paths: Table, alphas: Table, validation: Table) -> Figure:
+def table_paths(paths: DataFrame, alphas: DataFrame, validation: DataFrame) -> Figure:
     figure, both = panels(height=3.7, sharey=True)
     for axes, penalty, used in zip(both, COMPARED, alphas.alpha, strict=True):
-        grid = validation.where(penalty=penalty.name).alpha
+        grid = where(validation, penalty=penalty.name).alpha.to_numpy()
         for rank, (term, rows) in enumerate(
-            paths.where(penalty=penalty.name).groups("term").items()
+            groups(where(paths, penalty=penalty.name), "term").items()
         ):
             # Straight lines in α are curves on this axis, so the knots alone would mislead.
             at = np.union1d(grid, rows.alpha[rows.alpha > 0])
@@ -73,11 +74,11 @@ def table_paths(paths: Table, alphas: Table, validation: Table) -> Figure:
     return figure
 
 
-def table_validation(validation: Table, alphas: Table, held_out: Table) -> Figure:
+def table_validation(validation: DataFrame, alphas: DataFrame, held_out: DataFrame) -> Figure:
     figure, both = panels(height=3.3, sharey=True)
     for axes, penalty, used in zip(both, COMPARED, alphas.alpha, strict=True):
-        rows = validation.where(penalty=penalty.name)
-        best = rows.first(error=rows.error.min())
+        rows = where(validation, penalty=penalty.name)
+        best = first(rows, error=rows.error.min())
         axes.plot(rows.alpha, rows.error, color=COLOUR[penalty.name])
         low, high = rows.error - rows.standard_error, rows.error + rows.standard_error
         axes.fill_between(rows.alpha, low, high, color=COLOUR[penalty.name], alpha=0.2, linewidth=0)
@@ -88,8 +89,8 @@ def table_validation(validation: Table, alphas: Table, held_out: Table) -> Figur
             linestyle=":",
             label="minimum + one standard error",
         )
-        _alpha_axis(axes, penalty, rows.alpha, used)
-    if validation.columns.get("is_relative", [False])[0]:
+        _alpha_axis(axes, penalty, rows.alpha.to_numpy(), used)
+    if validation.get("is_relative", [False])[0]:
         both[0].set_ylabel("error ÷ error with no features")
     elif "auc" in held_out.columns:
         both[0].set_ylabel("validation deviance")
@@ -99,9 +100,9 @@ def table_validation(validation: Table, alphas: Table, held_out: Table) -> Figur
     return figure
 
 
-def table_frequencies(features: Table) -> Figure:
+def table_frequencies(features: DataFrame) -> Figure:
     judged = features[features.verdict != "excluded"]
-    shown = judged[np.argsort(judged.zero_frequency, kind="stable")[:MOST_BARS]]
+    shown = judged.iloc[np.argsort(judged.zero_frequency, kind="stable")[:MOST_BARS]]
     verdicts = np.where(shown.verdict == "interchangeable", shown.joint_verdict, shown.verdict)
     figure, (axes,) = panels(1, height=1.05 + 0.25 * len(shown))
     places = np.arange(len(shown))
@@ -130,7 +131,7 @@ def table_frequencies(features: Table) -> Figure:
     return figure
 
 
-def table_spectrum(spectrum: Table) -> Figure:
+def table_spectrum(spectrum: DataFrame) -> Figure:
     figure, (values, kept) = panels(height=3.3)
     marker = "o" if len(spectrum) <= MOST_BARS else ""
     values.plot(

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from whyzero.arrays import Floats
 from whyzero.errors import Refusal
-from whyzero.pipeline.files import as_given, write_text
+from whyzero.pipeline.files import NAMES, as_given, write_text
 from whyzero.pipeline.settings import validated
-from whyzero.pipeline.table import NAMES
 from whyzero.tables.model import Model
 from whyzero.tables.plan import RESULT_FILES
 from whyzero.tables.predicting import Predictions, predict

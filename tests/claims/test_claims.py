@@ -17,7 +17,7 @@ WRONG = {
     "model-under-penalty": [
         {"order": 1},
         {"order": 3},
-        {"true_limit": lambda pull_at_zero, model_pull: model_pull},
+        {"true_limit": lambda true_gradient, model_gradient: model_gradient},
     ],
     "product-is-l1": [{"least_cost": lambda w: w**2 / 2}, {"least_cost": lambda w: 2 * abs(w)}],
     "irrepresentable": [{"mimicry": lambda across, within, signs: across @ signs}],
@@ -89,7 +89,7 @@ WRONG = {
     ],
     "pull-at-zero": [
         {"decayed": lambda start, shrinkage, steps: start * (1 - shrinkage * steps)},
-        {"arrival": lambda start, pull: start / (2 * pull)},
+        {"arrival": lambda start, gradient: start / (2 * gradient)},
         {"adam_first_move": lambda w, rate, alpha: (rate * alpha * w, rate * alpha * w)},
     ],
     "early-stopping": [

@@ -52,7 +52,7 @@ def numerical(checked: str, errors: Iterable[ArrayLike], tolerance: float) -> Ev
 
 
 def hoeffding(trials: int) -> float:
-    """The mean of this many values in [0, 1] strays further with a chance under FALSE_ALARM."""
+    """The mean of this many values in [0, 1] strays further with probability under FALSE_ALARM."""
     return math.sqrt(math.log(2 / FALSE_ALARM) / (2 * trials))
 
 

@@ -108,14 +108,14 @@ def cones(budget: float = 2.0, half_width: float = 10.0) -> Iterator[Row]:
     """The second and third each differ from the first in one number."""
     for a, b, c in ((1, 1, 0), (1, 1, 1), (2, 1, 0)):
         hessian = np.array([[2.0 * a, c], [c, 2.0 * b]])
-        chance = zero_probability(hessian[None], square(half_width), budget)[0]
+        probability = zero_probability(hessian[None], square(half_width), budget)[0]
         yield {
             "a": a,
             "b": b,
             "c": c,
             "budget": budget,
             "half_width": half_width,
-            "l1_probability": chance,
+            "l1_probability": probability,
         }
 
 

@@ -8,7 +8,7 @@ from whyzero.errors import Refusal
 from whyzero.pipeline.cases import MEGABYTE, Plan, S, Shard, cases_of, cut
 from whyzero.pipeline.fingerprints import code_fingerprint, fingerprint
 
-MOST_JOBS = 20_000
+MAX_JOBS = 20_000
 # Of any submission: up to two Snakemake processes, and a job that has to compile the solvers.
 BASE_MEMORY_MB = 900
 
@@ -40,10 +40,10 @@ class Shards(dict[str, Shard]):
         together = self.studies if study in self.studies else [study]
         count = sum(study_of(name) in together for name in self)
         count += sum(case.trials // case.shard_trials(self.shard_mb) for case in cases_of(plan))
-        if 2 * count > MOST_JOBS:
+        if 2 * count > MAX_JOBS:
             raise Refusal(
                 f"These settings need at least {2 * count:,} jobs, and the limit is "
-                f"{MOST_JOBS:,} jobs. Raise shard_mb, or lower the trials of {study}."
+                f"{MAX_JOBS:,} jobs. Raise shard_mb, or lower the trials of {study}."
             )
 
     def add(self, name: str, plan: Plan[S]) -> list[str]:

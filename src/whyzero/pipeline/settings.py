@@ -18,7 +18,7 @@ from whyzero.pipeline.phrases import ENGLISH, LANGUAGES
 from whyzero.pipeline.values import ListOfOne, Number, Section, Seed, one_of
 
 Own = TypeVar("Own", bound=Section)
-MOST_LINES = 6
+MAX_LINES = 6
 
 
 def _line(error: ErrorDetails) -> str:
@@ -42,7 +42,7 @@ def validated(kind: type[Own], given: object) -> Own:
     try:
         return kind.model_validate(given)
     except ValidationError as invalid:
-        lines = [_line(error) for error in invalid.errors()[:MOST_LINES]]
+        lines = [_line(error) for error in invalid.errors()[:MAX_LINES]]
         raise Refusal("\n".join(["The settings are not valid:", *lines])) from None
 
 

@@ -14,7 +14,7 @@ from whyzero.arrays import Floats, Ints
 # that only one trial writes may hold any numbers.
 Tally = dict[str, NDArray[Any]]
 
-BEYOND_CHANCE = 1e-5  # a tail's probability; with 100 scenarios, one run in 500 has so long a miss
+MAX_P_VALUE = 1e-5  # With 100 scenarios, one run in 500 has so long a miss.
 Z95 = NormalDist().inv_cdf(0.975)
 BINS_PER_DECADE = 10
 LOWEST_DECADE, HIGHEST_DECADE = -12, 6
@@ -51,14 +51,14 @@ def wilson(rate: float, trials: float) -> tuple[float, float]:
     return (low if rate > 0 else 0.0), (high if rate < 1 else 1.0)
 
 
-def is_beyond_chance(count: int, trials: int, chance: float, slack: float = 0.0) -> bool:
-    """By the binomial tail beyond the count, at the nearest chance that `slack` allows."""
+def is_significant(count: int, trials: int, probability: float, slack: float = 0.0) -> bool:
+    """By the binomial tail beyond the count, at the nearest probability that `slack` allows."""
     from scipy.special import betainc  # Too slow to load for a job that only counts.
 
-    if count < chance * trials:
-        count, chance = trials - count, 1 - chance
-    tail = betainc(count, trials - count + 1, min(chance + slack, 1)) if count else 1
-    return bool(tail <= BEYOND_CHANCE)
+    if count < probability * trials:
+        count, probability = trials - count, 1 - probability
+    p_value = betainc(count, trials - count + 1, min(probability + slack, 1)) if count else 1
+    return bool(p_value <= MAX_P_VALUE)
 
 
 def rate_columns(zeros: int, trials: int) -> dict[str, object]:

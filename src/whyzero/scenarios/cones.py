@@ -1,4 +1,4 @@
-"""The chance of an L1 zero under one Hessian, from where the centre may lie.
+"""The probability of an L1 zero under one Hessian, from where the centre may lie.
 
 The vertex v = ±λeᵢ is optimal when g = H(w* − v) has ±gᵢ ≥ |gⱼ|. That is two half-planes of
 centres w*, whose probability is integrated along one axis.
@@ -88,7 +88,7 @@ def margins(sides: list[HalfPlane], centre: Centre) -> list[Floats]:
 
 
 def zero_probability(hessians: Floats, centre: Centre, budget: float, order: int = 6) -> Floats:
-    """For each H, the chance of an L1 zero, given that the centre is outside the diamond."""
+    """For each H, the probability of an L1 zero, given that the centre is outside the diamond."""
     if centre.w.is_constant and centre.h.is_constant:
         inside = [np.min(margins(sides, centre), axis=0) >= 0 for sides in cones(hessians, budget)]
         return np.asarray(np.any(inside, axis=0), dtype=np.float64)
@@ -106,7 +106,7 @@ def unequal_scales_rate(ratio: float, budget: float, half_width: float) -> float
 def penalised_zero_probability(hessians: Floats, centre: Centre, alpha: float) -> Floats:
     """For each H, with α‖w‖₁ added and no centre rejected.
 
-    An optimum with no zero and signs s is w* − αH⁻¹s, so its chance is a product of two tails.
+    An optimum with no zero and signs s is w* − αH⁻¹s, so its probability is a product of two tails.
     """
     no_zero = np.zeros(len(hessians))
     (a, c), (_, b) = hessians.transpose(1, 2, 0)

@@ -66,7 +66,7 @@ class Distribution:
         return np.asarray(np.log(at.clip(first, second) / first) / np.log(second / first))
 
     def between(self, low: ArrayLike, high: ArrayLike) -> Floats:
-        """The chance of a value from `low` to `high`, both included."""
+        """The probability of a value from `low` to `high`, both included."""
         below = np.nextafter(low, -np.inf) if self.is_constant else low
         return np.maximum(self.cdf(high) - self.cdf(below), 0)
 

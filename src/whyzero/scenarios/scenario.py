@@ -14,7 +14,7 @@ from whyzero.scenarios.distributions import Distribution, uniform
 from whyzero.solvers import Penalty, Quadratic
 
 DRAWS_AT_ONCE = 27_000  # a block and a few to spare, so that one round usually fills it
-LEAST_ACCEPTANCE = 0.005
+MIN_ACCEPTANCE = 0.005
 
 
 class Centre(NamedTuple):

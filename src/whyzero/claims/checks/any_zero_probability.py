@@ -1,4 +1,4 @@
-"""The chance that an isotropic L1 optimum in d dimensions has no zero."""
+"""The probability that an isotropic L1 optimum in d dimensions has no zero."""
 
 from collections.abc import Iterator
 from typing import Any

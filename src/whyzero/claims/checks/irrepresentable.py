@@ -27,10 +27,10 @@ def check(
     )
     loss, signs = quadratic(hessian, truth.col_join(sp.zeros(1, 1)), w), sp.Matrix([1, -1])
     on_support = stationary_point(loss.subs(w[2], 0) + ALPHA * signs.dot(w[:TRUE, :]), w[:TRUE, :])
-    pull = -gradient(loss, w)[2].subs(dict(zip(w, [*on_support, 0], strict=True)))
+    negative_gradient = -gradient(loss, w)[2].subs(dict(zip(w, [*on_support, 0], strict=True)))
     yield symbolic(
         "the pull on a false feature, and its values in the example",
-        pull - ALPHA * mimicry(hessian[TRUE:, :TRUE], hessian[:TRUE, :TRUE], signs)[0],
+        negative_gradient - ALPHA * mimicry(hessian[TRUE:, :TRUE], hessian[:TRUE, :TRUE], signs)[0],
         mimicry(example[TRUE:, :TRUE], sp.eye(2), sp.Matrix([1, 1]))[0] - 2 * third,
         mimicry(example[TRUE:, :TRUE], sp.eye(2), sp.Matrix([-1, 1]))[0],
     )

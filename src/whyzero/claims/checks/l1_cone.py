@@ -39,8 +39,8 @@ def check(
         # Centres near the cone, so that both outcomes are common.
         aim = np.r_[rng.uniform(0, 2), rng.uniform(-1, 1, size - 1)]
         problem = problem._replace(centre=corner + np.linalg.solve(problem.hessian, aim))
-        pull = downhill(problem.hessian, problem.centre, corner)
-        margin = pull[0] - np.abs(pull[1:]).max()
+        negative_gradient = downhill(problem.hessian, problem.centre, corner)
+        margin = negative_gradient[0] - np.abs(negative_gradient[1:]).max()
         on_vertex = not problem.solve(L1, budget=budget)[1:].any()
         return bool(abs(margin) > 1e-9 and on_vertex != (margin > 0))
 

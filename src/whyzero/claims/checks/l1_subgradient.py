@@ -42,8 +42,12 @@ def check(
         ]
 
     yield numerical("against one-sided finite differences", map(mismatch, problems(rng, 200)), 1e-5)
-    pulls, alphas = rng.uniform(-3, 3, 5000), rng.uniform(0, 3, 5000)
-    found = solve(Quadratic.diagonal(np.ones((5000, 1)), pulls[:, None]), L1, alpha=alphas)
+    negative_gradients, alphas = rng.uniform(-3, 3, 5000), rng.uniform(0, 3, 5000)
+    found = solve(
+        Quadratic.diagonal(np.ones((5000, 1)), negative_gradients[:, None]), L1, alpha=alphas
+    )
     low, high = slopes(0, alphas)
-    wrong = (found.weights[:, 0] == 0.0) != ((low <= pulls) & (pulls <= high))
+    wrong = (found.weights[:, 0] == 0.0) != (
+        (low <= negative_gradients) & (negative_gradients <= high)
+    )
     yield numerical("a weight rests at 0 exactly when the interval holds its pull", wrong, 0)

@@ -50,5 +50,5 @@ def check(
         )
         return int(np.count_nonzero(solve(losses, never_zero, budget=2).weights == 0.0))
 
-    # Rounding alone makes an exact zero with a chance near 1e-16 a coefficient.
+    # Rounding alone makes an exact zero with a probability near 1e-16 a coefficient.
     yield statistical("random centres give no zero", map(zeros, problems(rng, 20)), 10_000, 0)

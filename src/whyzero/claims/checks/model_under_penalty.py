@@ -15,7 +15,7 @@ from whyzero.solvers import L1, Logistic, solve
 def check(
     rng: np.random.Generator,
     order: int = 2,
-    true_limit: Formula = lambda pull_at_zero, model_pull: pull_at_zero,
+    true_limit: Formula = lambda true_gradient, model_gradient: true_gradient,
 ) -> Iterator[Evidence]:
     w, share = sp.Symbol("w", real=True), sp.Rational(9, 10)
     slope = (sp.log(1 + sp.exp(w)) - share * w).diff(w)
@@ -38,8 +38,8 @@ def check(
     def table() -> tuple[Logistic, Problem, float]:
         features = rng.standard_normal((200, 3))
         labels = rng.random(200) < expit(features @ [2, -1.5, 1])
-        pull = np.abs((labels - 0.5) @ features).max() / 200
-        return Logistic(features, labels), logistic_model(features, labels), float(pull)
+        max_gradient = np.abs((labels - 0.5) @ features).max() / 200
+        return Logistic(features, labels), logistic_model(features, labels), float(max_gradient)
 
     def order_of_the_gap(loss: Logistic, model: Problem) -> float:
         gaps = [
@@ -48,8 +48,8 @@ def check(
         ]
         return float(np.log2(gaps[0] / gaps[1]))
 
-    def misses_the_limit(loss: Logistic, model: Problem, pull: float) -> bool:
-        limit = true_limit(pull, np.abs(model.hessian @ model.centre).max())
+    def misses_the_limit(loss: Logistic, model: Problem, max_gradient: float) -> bool:
+        limit = true_limit(max_gradient, np.abs(model.hessian @ model.centre).max())
         under, over = (solve(loss, L1, alpha=limit * step).weights for step in (0.999, 1.001))
         return bool(over.any() or not under.any())
 

@@ -37,7 +37,7 @@ def check(
         norm([1, 0], half) + norm([0, 1], half) - 2,
     )
 
-    def breaches(size: Formula, shape: tuple[int, ...]) -> list[float]:
+    def violations(size: Formula, shape: tuple[int, ...]) -> list[float]:
         (u, v), factor = rng.standard_normal((2, *shape)), rng.uniform(-3, 3)
         return [
             float(size(u) <= 0) + size(0 * u),
@@ -46,8 +46,10 @@ def check(
         ]
 
     orders = [least_p, *least_p + rng.exponential(1, 1999)]
-    errors = (breaches(lambda u, order=order: norm(u, order), (5,)) for order in orders)
+    errors = (violations(lambda u, order=order: norm(u, order), (5,)) for order in orders)
     yield numerical("the three axioms for random p and vectors", errors, 1e-12)
     yield numerical(
-        "the three axioms for Frobenius", (breaches(frobenius, (3, 4)) for _ in range(2000)), 1e-12
+        "the three axioms for Frobenius",
+        (violations(frobenius, (3, 4)) for _ in range(2000)),
+        1e-12,
     )

@@ -15,16 +15,17 @@ from whyzero.solvers import L1, Quadratic, solve
 def check(
     rng: np.random.Generator,
     decayed: Formula = lambda start, shrinkage, steps: start * (1 - shrinkage) ** steps,
-    arrival: Formula = lambda start, pull: start / pull,
+    arrival: Formula = lambda start, gradient: start / gradient,
     adam_first_move: Formula = lambda w, rate, alpha: (rate * np.sign(w), rate * alpha * w),
 ) -> Iterator[Evidence]:
     start, eta, t = sp.symbols("w0 eta t", positive=True)
     w, k, weight = sp.Function("w"), sp.Symbol("k", integer=True), sp.Symbol("v", positive=True)
-    l2_pull, l1_pull = (ALPHA * weight**2 / 2).diff(weight), (ALPHA * abs(weight)).diff(weight)
-    steps = sp.rsolve(w(k + 1) - w(k) + eta * l2_pull.subs(weight, w(k)), w(k), {w(0): start})
+    l2_gradient = (ALPHA * weight**2 / 2).diff(weight)
+    l1_gradient = (ALPHA * abs(weight)).diff(weight)
+    steps = sp.rsolve(w(k + 1) - w(k) + eta * l2_gradient.subs(weight, w(k)), w(k), {w(0): start})
     l2_flow, l1_flow = (
-        sp.dsolve(w(t).diff(t) + pull.subs(weight, w(t)), ics={w(0): start}).rhs
-        for pull in (l2_pull, l1_pull)
+        sp.dsolve(w(t).diff(t) + gradient.subs(weight, w(t)), ics={w(0): start}).rhs
+        for gradient in (l2_gradient, l1_gradient)
     )
     yield symbolic(
         "geometric decay under L2, which never reaches 0, and arrival in finite time under L1",

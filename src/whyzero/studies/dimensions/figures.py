@@ -1,6 +1,5 @@
 """Zeros and small coefficients as the dimension grows."""
 
-import numpy as np
 import seaborn as sns
 import seaborn.objects as so
 from matplotlib.axes import Axes

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from whyzero.pipeline.values import Budget, Number, Section, Share, Trials, Whole, one_of
-from whyzero.scenarios.scenario import LEAST_ACCEPTANCE
+from whyzero.scenarios.scenario import MIN_ACCEPTANCE
 from whyzero.studies.dimensions.sample import FAMILIES, FamilySource
 
 CHAIN_CORRELATION = 0.8
@@ -51,7 +51,7 @@ class DimensionsSettings(Section):
         size = min(size for family in self.families for size in family.sizes)
         if (
             FamilySource(0, self.families[0].name, size, self.fixed_budget).acceptance()
-            < LEAST_ACCEPTANCE
+            < MIN_ACCEPTANCE
         ):
             raise ValueError(
                 f"fixed_budget: almost no centre in {size} dimensions lies outside a ball of "

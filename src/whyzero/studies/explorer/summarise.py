@@ -19,7 +19,7 @@ SOLID_TRIALS = 200_000
 
 def example() -> list[Row]:
     loss = np.array([*LOSS.values()])[:, None]
-    chances: dict[Penalty, float] = {
+    probabilities: dict[Penalty, float] = {
         L1: zero_probability(hessians(loss), square(HALF_WIDTH), BUDGET)[0],
         L2: 0.0,
     }
@@ -27,7 +27,7 @@ def example() -> list[Row]:
     for penalty in COMPARED:
         [[w, h]] = solve(as_losses(loss), penalty, budget=BUDGET).weights
         setting = {"penalty": penalty.name, "budget": BUDGET, "half_width": HALF_WIDTH, **LOSS}
-        rows.append({**setting, "w": w, "h": h, "zero_probability": chances[penalty]})
+        rows.append({**setting, "w": w, "h": h, "zero_probability": probabilities[penalty]})
     return rows
 
 

@@ -23,7 +23,7 @@ METHODS = {"none": "No penalty", "l1": "Proximal L1", "l2": "Weight decay"}
 COLOURS = {"none": GREY, **COLOUR}
 COUNTS = {"exact_zeros": "Exact zeros", "live_units": "Live units", "kinks": "Distinct kinks"}
 SMALLEST_SIZE, SMALLEST_EXCESS = 1e-8, 1e-7
-MOST_RUNS = 20
+MAX_RUNS = 20
 
 
 def _of(table: DataFrame, method: str, alpha: float) -> DataFrame:
@@ -98,7 +98,7 @@ def network_optimum(training: DataFrame) -> Figure:
     figure, (axes,) = panels(1, height=3.1)
     by_alpha = {
         f"α = {alpha:g}": rows
-        for alpha, rows in groups(training[training.run < MOST_RUNS], "alpha").items()
+        for alpha, rows in groups(training[training.run < MAX_RUNS], "alpha").items()
     }
     for name, look in series(by_alpha):
         for rows in groups(by_alpha[name], "run").values():

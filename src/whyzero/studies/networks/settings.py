@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from whyzero.pipeline.values import Number, Section, Whole
 
-MOST_WORK = 10**12  # units × rows × steps, which is some minutes for one network
+MAX_WORK = 10**12  # units × rows × steps, which is some minutes for one network
 
 
 class NetworksSettings(Section):
@@ -20,8 +20,8 @@ class NetworksSettings(Section):
 
     @model_validator(mode="after")
     def _affordable(self) -> Self:
-        if self.units * self.rows * self.steps > MOST_WORK:
-            raise ValueError(f"units × rows × steps is over the limit of {MOST_WORK:,}")
+        if self.units * self.rows * self.steps > MAX_WORK:
+            raise ValueError(f"units × rows × steps is over the limit of {MAX_WORK:,}")
         return self
 
     @property

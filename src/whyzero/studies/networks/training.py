@@ -16,7 +16,7 @@ from whyzero.arrays import Floats, Ints
 from whyzero.solvers.kernels.compiling import kernel, kernel_part
 
 STEP, FALLING_SHARE = 0.05, 0.25  # The step falls to 0 over that last share of the training.
-LEAST_DECAYED = 1e-100  # Decay never reaches zero, and underflow must not pass for that.
+MIN_DECAYED = 1e-100  # Decay never reaches zero, and underflow must not pass for that.
 
 
 class Network(NamedTuple):
@@ -57,7 +57,7 @@ def _descend(
 @kernel_part
 def _shrink(weights: Floats, by_l1: float, by_l2: float) -> None:
     """The penalty's proximal step. Its fixed points are those of the whole objective."""
-    least, kept = LEAST_DECAYED if by_l2 else 0.0, 1 / (1 + by_l2)
+    least, kept = MIN_DECAYED if by_l2 else 0.0, 1 / (1 + by_l2)
     for j in range(len(weights)):
         weights[j] = math.copysign(max((abs(weights[j]) - by_l1) * kept, least), weights[j])
 

@@ -28,7 +28,7 @@ TABLES = (
     "budget_sweep",
     "alpha_sweep",
 )
-MOST_IN_THE_ANSWER = 3
+MAX_IN_THE_ANSWER = 3
 MANY = 0.1  # of the trials
 
 
@@ -99,7 +99,7 @@ def facts(settings: Settings, results: Path) -> PlaneFacts:
     fading = [each for each in found if each.l2_fades]
     drawn = found[:SCENARIOS_IN_A_FIGURE]
     counted = where(tables["zero_rates"], penalty=L2.name).zeros.any()
-    leading = (in_the_post or found)[:MOST_IN_THE_ANSWER]
+    leading = (in_the_post or found)[:MAX_IN_THE_ANSWER]
     return PlaneFacts(
         own=own,
         scenarios=found,

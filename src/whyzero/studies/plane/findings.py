@@ -9,7 +9,7 @@ from pandas import DataFrame
 
 from whyzero.pipeline.pairs import Pair, by_penalty
 from whyzero.pipeline.table import first, where
-from whyzero.pipeline.tally import is_beyond_chance, wilson
+from whyzero.pipeline.tally import is_significant, wilson
 from whyzero.scenarios.cones import share_their_cones
 from whyzero.scenarios.scenario import Scenario, hessians
 from whyzero.solvers import L1, L2
@@ -17,8 +17,8 @@ from whyzero.solvers import L1, L2
 Agreement = Literal["inside", "chance", "apart"]
 STORED_DIGITS = 1e-8
 SMALL_DIST = 0.01
-UNLIKE, MOST = 5, 0.8  # a ratio of curvatures, and a share of L1's non-zeros
-LEAST_POINTS = 50
+UNLIKE, MIN_SHARE = 5, 0.8  # a ratio of curvatures, and a share of L1's non-zeros
+MIN_POINTS = 50
 
 
 @dataclass(frozen=True)
@@ -74,13 +74,13 @@ def agreement(row: SimpleNamespace, theory: float, error: float) -> tuple[Agreem
     miss = max(row.low - theory, theory - row.high, 0)
     if miss <= STORED_DIGITS:
         return "inside", miss
-    return ("apart" if is_beyond_chance(row.zeros, row.trials, theory, error) else "chance"), miss
+    return ("apart" if is_significant(row.zeros, row.trials, theory, error) else "chance"), miss
 
 
 def _bands(points: DataFrame, budget: float) -> tuple[float | None, bool]:
     """With unlike curvatures, an optimum has no zero mainly where the steep centre is in budget."""
     missed = where(points, penalty=L1.name, exact=0)
-    if len(missed) < LEAST_POINTS:
+    if len(missed) < MIN_POINTS:
         return None, False
     w_is_steep = missed.a > missed.b
     unlike = np.maximum(missed.a, missed.b) >= UNLIKE * np.minimum(missed.a, missed.b)
@@ -88,7 +88,12 @@ def _bands(points: DataFrame, budget: float) -> tuple[float | None, bool]:
     # Where most centres are in the band anyway, it shows nothing.
     every = where(points, penalty=L1.name)
     is_narrow = np.mean(np.abs(np.where(every.a > every.b, every.w0, every.h0)) < budget) <= 0.5
-    explains = is_narrow and in_band.mean() >= MOST and unlike.mean() >= MOST and not missed.c.any()
+    explains = (
+        is_narrow
+        and in_band.mean() >= MIN_SHARE
+        and unlike.mean() >= MIN_SHARE
+        and not missed.c.any()
+    )
     return (in_band.mean() if explains else None), bool(0.1 < w_is_steep.mean() < 0.9)
 
 

@@ -24,16 +24,19 @@ def quadrant(penalty: Penalty, budget: float, points: int) -> Floats:
 
 
 @kernel
-def _best_is_on_axis(hessians: Floats, pulls: Floats, points: Floats, on_axis: Flags) -> None:
+def _best_is_on_axis(
+    hessians: Floats, negative_gradients: Floats, points: Floats, on_axis: Flags
+) -> None:
     """J(±w, ±h) = ½H₀₀w² + ½H₁₁h² ± H₀₁wh − (±p·w ± q·h) + const, so four points share terms."""
     table = np.empty((7, CHUNK))
     a, b, c, p, q, axis, rest = table[0], table[1], table[2], table[3], table[4], table[5], table[6]
-    for start in range(0, len(pulls), CHUNK):
-        count = min(CHUNK, len(pulls) - start)
+    for start in range(0, len(negative_gradients), CHUNK):
+        count = min(CHUNK, len(negative_gradients) - start)
         for i in range(count):
             n = start + i
             a[i], b[i], c[i] = hessians[n, 0, 0] / 2, hessians[n, 1, 1] / 2, hessians[n, 0, 1]
-            p[i], q[i], axis[i], rest[i] = pulls[n, 0], pulls[n, 1], np.inf, np.inf
+            p[i], q[i] = negative_gradients[n, 0], negative_gradients[n, 1]
+            axis[i], rest[i] = np.inf, np.inf
         for k in range(len(points)):
             w, h = points[k, 0], points[k, 1]
             best = axis if k == 0 or k == len(points) - 1 else rest

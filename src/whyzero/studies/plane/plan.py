@@ -5,7 +5,7 @@ from dataclasses import replace
 from whyzero.pipeline.cases import Case, Plan
 from whyzero.pipeline.drawings import Drawing, drawing
 from whyzero.pipeline.settings import Settings
-from whyzero.scenarios.scenario import LEAST_ACCEPTANCE, PlaneSource, acceptance
+from whyzero.scenarios.scenario import MIN_ACCEPTANCE, PlaneSource, acceptance
 from whyzero.solvers import COMPARED
 from whyzero.studies.plane.measure import Penalised, Points, Refinement, Zeros
 from whyzero.studies.plane.settings import PlaneSettings
@@ -38,9 +38,7 @@ def sweeps(settings: Settings) -> Plan[PlaneSource]:
             Case(source, refinement, trials),
         ]
         for budget in sorted({*plane.sweep.budgets, plane.budget}):
-            fit = tuple(
-                p for p in COMPARED if acceptance(scenario, p, budget)[1] >= LEAST_ACCEPTANCE
-            )
+            fit = tuple(p for p in COMPARED if acceptance(scenario, p, budget)[1] >= MIN_ACCEPTANCE)
             if fit:
                 cases.append(
                     Case(replace(source, penalties=fit, budget=budget), Zeros(*ways), trials)

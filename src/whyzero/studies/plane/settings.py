@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from whyzero.pipeline.values import Budget, Number, Section, Trials, Whole
-from whyzero.scenarios.scenario import LEAST_ACCEPTANCE, Scenario, acceptance
+from whyzero.scenarios.scenario import MIN_ACCEPTANCE, Scenario, acceptance
 from whyzero.scenarios.settings import ScenarioSettings
 from whyzero.solvers import COMPARED
 
@@ -35,14 +35,14 @@ class PlaneSettings(Section):
         for scenario in self.drawn_scenarios():
             for penalty in COMPARED:
                 definite, accepted = acceptance(scenario, penalty, self.budget)
-                if accepted < LEAST_ACCEPTANCE:
+                if accepted < MIN_ACCEPTANCE:
                     cause = (
                         "a, b and c rarely give a > 0 and 4ab > c², so the loss has no minimum"
-                        if definite**2 <= accepted or definite < LEAST_ACCEPTANCE
+                        if definite**2 <= accepted or definite < MIN_ACCEPTANCE
                         else f"its centre is nearly always within the budget of {self.budget:g}"
                     )
                     raise ValueError(
                         f"scenarios: {scenario.name!r} accepts {accepted:.2%} of its draws, under "
-                        f"the limit of {LEAST_ACCEPTANCE:.1%}: {cause}"
+                        f"the limit of {MIN_ACCEPTANCE:.1%}: {cause}"
                     )
         return self

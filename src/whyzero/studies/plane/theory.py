@@ -1,4 +1,4 @@
-"""A scenario's exact L1 zero rate with no sampling: the chance under each H, averaged over H."""
+"""A scenario's exact L1 zero rate with no sampling: its probability under each H, averaged."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -61,14 +61,14 @@ def _rule(
 
 
 def _average(
-    scenario: Scenario, chance: Callable[[Floats], Floats], points: int, graded: bool = False
+    scenario: Scenario, probability: Callable[[Floats], Floats], points: int, graded: bool = False
 ) -> float:
     rows, weights = _rule(scenario, 3, points, graded)
-    return float(np.average(chance(hessians(rows)), weights=weights))
+    return float(np.average(probability(hessians(rows)), weights=weights))
 
 
 def _at_a_fixed_centre(scenario: Scenario, budget: float, points: int) -> float:
-    """The chance jumps between 0 and 1 with H, so the last variable is integrated exactly."""
+    """The probability jumps between 0 and 1 with H, so the last variable is integrated exactly."""
     variables = scenario.a, scenario.b, scenario.c
     last = max(i for i, values in enumerate(variables) if not values.is_constant)
     known, weights = _rule(scenario, last, points)
@@ -112,7 +112,7 @@ def plane_l1_rate(scenario: Scenario, budget: float, points: int = POINTS) -> fl
 
 
 def penalised_l1_rate(scenario: Scenario, alpha: float, points: int = POINTS) -> float:
-    """The chance grows like α over the curvature, so most of it comes from the flattest losses."""
+    """The probability grows like α over the curvature, so it comes mostly from the flattest losses."""
 
     def rate(each: Scenario) -> float:
         return _average(

@@ -25,9 +25,9 @@ def half_success(shares: Floats, trials: Ints, successes: Ints) -> tuple[float, 
         return math.nan, math.nan
     design, line = np.column_stack([np.ones_like(shares), shares]), np.zeros(2)
     for _ in range(50):  # Newton's method on the likelihood
-        chance = expit(design @ line)
-        information = design.T * (trials * chance * (1 - chance)) @ design
-        line += np.linalg.solve(information, design.T @ (successes - trials * chance))
+        probability = expit(design @ line)
+        information = design.T * (trials * probability * (1 - probability)) @ design
+        line += np.linalg.solve(information, design.T @ (successes - trials * probability))
     crossing = -line[0] / line[1]
     gradient = np.array([1, crossing]) / line[1]
     return float(crossing), math.sqrt(gradient @ np.linalg.solve(information, gradient))

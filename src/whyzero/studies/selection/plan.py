@@ -9,7 +9,7 @@ from whyzero.studies.selection.settings import SelectionSettings
 from whyzero.studies.selection.verdicts import ByTheTableCommand
 from whyzero.tables.settings import TablesSettings
 
-FITS_IN_AN_ANALYSIS, LEAST_WORK_MB = 40, 5
+FITS_IN_AN_ANALYSIS, MIN_WORK_MB = 40, 5
 
 
 def trials(settings: Settings) -> Plan[NoisySource]:
@@ -22,7 +22,7 @@ def trials(settings: Settings) -> Plan[NoisySource]:
         source = NoisySource(settings.seed, **design.model_dump(exclude={"trials"}))
         plan["selection/paths"].append(Case(source, along, design.trials))
         if count := min(own.table_trials, design.trials):
-            work = LEAST_WORK_MB + FITS_IN_AN_ANALYSIS * source.bytes_per_trial / MEGABYTE
+            work = MIN_WORK_MB + FITS_IN_AN_ANALYSIS * source.bytes_per_trial / MEGABYTE
             plan["selection/verdicts"].append(Case(source, judged, count, work_mb=work))
     return plan
 

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from whyzero.pipeline.values import Name, Number, Section, Whole
 
-MOST_CELLS = 4_000_000
+MAX_CELLS = 4_000_000
 
 
 class DesignSettings(Section):
@@ -21,8 +21,8 @@ class DesignSettings(Section):
     def _possible(self) -> Self:
         if self.non_zeros >= self.dimension:
             raise ValueError("non_zeros must be under dimension, or no feature could be false")
-        if self.rows * self.dimension > MOST_CELLS:
-            raise ValueError(f"rows × dimension is over the limit of {MOST_CELLS:,}")
+        if self.rows * self.dimension > MAX_CELLS:
+            raise ValueError(f"rows × dimension is over the limit of {MAX_CELLS:,}")
         return self
 
 

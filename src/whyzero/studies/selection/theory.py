@@ -18,7 +18,7 @@ from scipy.optimize import brentq, minimize_scalar
 from whyzero.studies.selection.sample import NoisySource
 
 WEAKEST, STRONGEST = 1e-3, 100.0  # the alphas among which the best is sought
-LEAST_TAU, MOST_TAU = 1e-10, 1e6
+MIN_TAU, MAX_TAU = 1e-10, 1e6
 
 
 class Shares(NamedTuple):
@@ -49,7 +49,7 @@ def _density(x: float) -> float:
 
 
 def _thresholded(mean: float, t: float) -> tuple[float, float]:
-    """For soft(mean + Z, t): the chance of a non-zero, and the mean square of its miss."""
+    """For soft(mean + Z, t): the probability of a non-zero, and the mean square of its miss."""
     passes, stays = _tail(t - mean) + _tail(t + mean), _tail(mean - t) - _tail(mean + t)
     edges = (t - mean) * _density(t + mean) + (t + mean) * _density(t - mean)
     return passes, mean**2 * stays + (1 + t**2) * passes - edges
@@ -83,7 +83,7 @@ def state_evolution(setting: Setting, alpha: float) -> Shares:
         error = _at_tau(setting, alpha, math.exp(log_tau)).squared_error
         return math.log(setting.sigma**2 + error / setting.delta) / 2 - log_tau
 
-    log_tau = brentq(excess, math.log(LEAST_TAU), math.log(MOST_TAU), xtol=1e-13)
+    log_tau = brentq(excess, math.log(MIN_TAU), math.log(MAX_TAU), xtol=1e-13)
     return _at_tau(setting, alpha, math.exp(log_tau))
 
 

@@ -10,13 +10,13 @@ from pandas import DataFrame
 
 from whyzero.pipeline.settings import Settings
 from whyzero.pipeline.table import first, groups, read_tables, records, where
-from whyzero.pipeline.tally import is_beyond_chance
+from whyzero.pipeline.tally import is_significant
 from whyzero.studies.plane.settings import PlaneSettings
-from whyzero.studies.shapes.plan import MOST_CURVES, MOST_PANELS, balls
+from whyzero.studies.shapes.plan import MAX_CURVES, MAX_PANELS, balls
 from whyzero.studies.shapes.settings import ShapesSettings
 
-LEAST_COUNT = 100  # under a cut-off, for it to enter a slope
-MOST_SLOPES = 12
+MIN_COUNT = 100  # under a cut-off, for it to enter a slope
+MAX_SLOPES = 12
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class ShapesFacts:
 
 def _slope(rows: DataFrame) -> Slope | None:
     """Between the two smallest cut-offs that have enough trials under them."""
-    if len(enough := records(rows[rows.under >= LEAST_COUNT])) < 2:
+    if len(enough := records(rows[rows.under >= MIN_COUNT])) < 2:
         return None
     upper, lower = enough[-2:]
     slope = math.log(upper.rate / lower.rate) / math.log(upper.cut_off / lower.cut_off)
@@ -84,7 +84,7 @@ def facts(settings: Settings, results: Path) -> ShapesFacts:
     tables = read_tables(results / "shapes" / f"{name}.csv" for name in files)
     rates, near = tables["zero_rates"], tables["near_zeros"]
     every = [scenario.name for scenario in plane.scenarios]
-    names, lp = every[:MOST_CURVES], where(rates, ball="lp")
+    names, lp = every[:MAX_CURVES], where(rates, ball="lp")
     smooth, stars = lp[lp.parameter > 1], lp[(lp.parameter > 0) & (lp.parameter < 1)]
     stars_by_name = {
         name: rows for name, rows in groups(stars, "scenario").items() if name in names
@@ -92,12 +92,12 @@ def facts(settings: Settings, results: Path) -> ShapesFacts:
     bests = [(first(rows), first(rows, rate=rows.rate.max())) for rows in stars_by_name.values()]
     predicted = rates[np.isfinite(rates.predicted)]
     near = near[(near.power >= 1) & (near.power <= 2)]
-    last = where(near[near.cut_off < plane.budget / 10], scenario=every[:MOST_PANELS][-1])
+    last = where(near[near.cut_off < plane.budget / 10], scenario=every[:MAX_PANELS][-1])
     return ShapesFacts(
         own=own,
         budget=plane.budget,
         names=names,
-        has_more_scenarios=len(every) > MOST_PANELS,
+        has_more_scenarios=len(every) > MAX_PANELS,
         rows=[
             (ball, value, [next(iter(records(where(rows, scenario=name))), None) for name in names])
             for ball, of_ball in groups(rates, "ball").items()
@@ -124,13 +124,13 @@ def facts(settings: Settings, results: Path) -> ShapesFacts:
         failed_predictions=[
             row
             for row in records(predicted)
-            if is_beyond_chance(row.zeros, row.trials, row.predicted)
+            if is_significant(row.zeros, row.trials, row.predicted)
         ],
         star_rates={
             n: rows.zero.mean() for n, rows in groups(tables["points"], "scenario").items()
         },
-        slopes=[*filter(None, map(_slope, groups(last, "power").values()))][:MOST_SLOPES],
-        has_near_zeros=bool(near.under[np.isin(near.scenario, every[:MOST_PANELS])].any()),
+        slopes=[*filter(None, map(_slope, groups(last, "power").values()))][:MAX_SLOPES],
+        has_near_zeros=bool(near.under[np.isin(near.scenario, every[:MAX_PANELS])].any()),
         zero_up_to={
             power: rows.centre[rows.weight == 0].max()
             for power, rows in groups(tables["thresholds"], "power").items()

@@ -33,7 +33,7 @@ from whyzero.plotting.style import (
 from whyzero.solvers import ElasticNet, Lp, Penalty
 
 POWERS = {0: "0", 0.5: "½", 1: "1", 2: "2", 4: "4", math.inf: "∞"}
-MOST_POWERS = 7
+MAX_POWERS = 7
 ICON = 0.062  # a small ball's radius, as a share of the axis
 
 
@@ -119,7 +119,7 @@ def near_zeros(near_zeros: DataFrame, names: list[str]) -> Figure:
     figure, row = panels(len(names), height=3.4, sharey=True)
     shown = near_zeros[(near_zeros.power >= 1) & (near_zeros.power <= 2) & (near_zeros.under > 0)]
     powers = [f"{p:g}" for p in sorted(set(shown.power))]
-    chosen = powers[:: -(-len(powers) // MOST_POWERS) or 1]
+    chosen = powers[:: -(-len(powers) // MAX_POWERS) or 1]
     for axes, name in zip(row, names, strict=True):
         for power, look in series(chosen):
             rows = where(shown, scenario=name)

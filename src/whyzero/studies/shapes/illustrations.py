@@ -20,8 +20,12 @@ def twins(correlation: float = 0.99, alpha: float = 0.2) -> Iterator[Row]:
     """Two features pull with 1 + nudge and 1 − nudge. A third, apart from them, pulls weakly."""
     nudges = np.linspace(-0.03, 0.03, 121).round(4)
     hessian = np.array([[1, correlation, 0], [correlation, 1, 0], [0, 0, 1]])
-    pulls = np.column_stack([1 + nudges, 1 - nudges, np.full(len(nudges), 0.4 * alpha)])
-    losses = Quadratic(np.tile(hessian, (len(nudges), 1, 1)), np.linalg.solve(hessian, pulls.T).T)
+    negative_gradients = np.column_stack(
+        [1 + nudges, 1 - nudges, np.full(len(nudges), 0.4 * alpha)]
+    )
+    losses = Quadratic(
+        np.tile(hessian, (len(nudges), 1, 1)), np.linalg.solve(hessian, negative_gradients.T).T
+    )
     for penalty in (L1, L2, ElasticNet(0.5)):
         found = solve(losses, penalty, alpha=alpha).weights
         setting = {"penalty": penalty.name, "correlation": correlation, "alpha": alpha}

@@ -5,7 +5,7 @@ import math
 from whyzero.pipeline.cases import Case, Plan
 from whyzero.pipeline.drawings import Drawing, drawing
 from whyzero.pipeline.settings import Settings
-from whyzero.scenarios.scenario import LEAST_ACCEPTANCE, PlaneSource, Scenario, acceptance
+from whyzero.scenarios.scenario import MIN_ACCEPTANCE, PlaneSource, Scenario, acceptance
 from whyzero.solvers import ElasticNet, Lp, Penalty
 from whyzero.studies.plane.settings import PlaneSettings
 from whyzero.studies.shapes.measure import Points, Zeros
@@ -13,7 +13,7 @@ from whyzero.studies.shapes.settings import ShapesSettings
 
 STAR, CROSS, SQUARE = Lp(0.5), Lp(0), Lp(math.inf)
 SCATTER_TRIALS = 5000
-MOST_CURVES, MOST_PANELS = 6, 3  # the scenarios of one figure
+MAX_CURVES, MAX_PANELS = 6, 3  # the scenarios of one figure
 
 
 def balls(own: ShapesSettings) -> list[Penalty]:
@@ -24,7 +24,7 @@ def usable(scenario: Scenario, wanted: list[Penalty], budget: float) -> tuple[Pe
     """Those that the centre falls outside often enough. The square holds all but the cross."""
 
     def fits(ball: Penalty) -> bool:
-        return acceptance(scenario, ball, budget)[1] >= LEAST_ACCEPTANCE
+        return acceptance(scenario, ball, budget)[1] >= MIN_ACCEPTANCE
 
     is_roomy = fits(SQUARE)
     return tuple(ball for ball in wanted if (is_roomy and ball != CROSS) or fits(ball))
@@ -38,7 +38,7 @@ def shape_cases(settings: Settings) -> Plan[PlaneSource]:
         if fitting := usable(scenario, balls(own), plane.budget):
             source = PlaneSource(settings.seed, scenario, fitting, plane.budget)
             cases.append(Case(source, Zeros(), own.trials))
-        if place < MOST_PANELS:  # The star lies inside the diamond, so it always fits.
+        if place < MAX_PANELS:  # The star lies inside the diamond, so it always fits.
             source = PlaneSource(settings.seed, scenario, (STAR,), plane.budget)
             cases.append(Case(source, Points(), min(own.trials, SCATTER_TRIALS)))
     return plan
@@ -58,12 +58,12 @@ def figures(settings: Settings) -> dict[str, Drawing]:
             "figures.ball_rates",
             "zero_rates",
             "predicted",
-            names=names[:MOST_CURVES],
+            names=names[:MAX_CURVES],
             budget=plane.budget,
         ),
         "star-scatter": drawing("shapes", "figures.star_scatter", "points", budget=plane.budget),
         "near-zeros": drawing(
-            "shapes", "figures.near_zeros", "near_zeros", names=names[:MOST_PANELS]
+            "shapes", "figures.near_zeros", "near_zeros", names=names[:MAX_PANELS]
         ),
         "three-thresholds": drawing("shapes", "figures.three_thresholds", "thresholds"),
         "twin-features": drawing("shapes", "figures.twin_features", "twins"),

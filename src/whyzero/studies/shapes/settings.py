@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, field_serializer, model_validator
 
 from whyzero.pipeline.values import Number, Section, Trials, not_yes_or_no
 
-MOST_BALLS = 40  # of each kind
+MAX_BALLS = 40  # of each kind
 
 
 def _infinity(value: object) -> object:
@@ -20,8 +20,8 @@ Power = Annotated[float, BeforeValidator(_infinity), Field(ge=0)]
 
 class ShapesSettings(Section):
     trials: Trials
-    powers: Annotated[list[Power], Field(max_length=MOST_BALLS)]
-    l1_ratios: Annotated[list[Annotated[Number, Field(ge=0, le=1)]], Field(max_length=MOST_BALLS)]
+    powers: Annotated[list[Power], Field(max_length=MAX_BALLS)]
+    l1_ratios: Annotated[list[Annotated[Number, Field(ge=0, le=1)]], Field(max_length=MAX_BALLS)]
 
     @model_validator(mode="after")
     def _has_a_ball(self) -> Self:

@@ -20,14 +20,14 @@ import waiting
 from timing import MISSED
 
 SCRATCH = tempfile.TemporaryDirectory()
-release = cache(lambda: waiting.released(SCRATCH.name))
+release = cache(lambda version: waiting.released(SCRATCH.name, version))
 PARTS = {
     "solvers": solvers.run,
-    "waiting": lambda: waiting.run(release()),
-    "pipeline": lambda: pipeline.run(release()),
+    "waiting": lambda: waiting.run(release("0.2.0")),
+    "pipeline": lambda: pipeline.run(release("0.2.0")),
     "scale": pipeline.scale,
     "glmnet": tables.validation,
-    "large-tables": lambda: tables.large(release()),
+    "large-tables": lambda: tables.large(release("0.1.0")),
     "other-tables": tables.others,
     "cluster": cluster.run,
     "verdicts": verdicts.simulated,

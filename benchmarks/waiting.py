@@ -1,4 +1,4 @@
-"""How long a user waits, beside the first release, in turn in one run."""
+"""How long a user waits, beside version 0.2.0, in turn in one run."""
 
 import shutil
 import subprocess
@@ -8,19 +8,21 @@ from pathlib import Path
 
 from timing import ROOT, print_table, ratio, usage
 
-RELEASE = "6578d34"
+RELEASE, COMMITS = "version 0.2.0", {"0.1.0": "6578d34", "0.2.0": "8353606"}
 SETTINGS = ROOT / "tests/data/released/settings.yaml"
 
 
-def released(folder):
-    """That commit, in an environment of its own."""
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+def released(scratch, version):
+    """That version, in an environment of its own."""
+    folder = Path(scratch, version)
+    folder.mkdir()
+    archive = subprocess.check_output(["git", "archive", COMMITS[version]], cwd=ROOT)
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
     subprocess.run([sys.executable, "run.py", "setup"], cwd=folder, check=True, capture_output=True)
     python = Path(folder, ".venv/bin/python")
     for root in (folder, ROOT):
         subprocess.run([python, "-m", "compileall", "-q", "src"], cwd=root, check=True)
-    return Path(folder), python
+    return folder, python
 
 
 def session(root, python):

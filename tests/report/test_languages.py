@@ -20,6 +20,7 @@ from reference import ROOT
 from workflow_runs import QUICK, Workflow
 
 from whyzero.pipeline.drawings import drawing
+from whyzero.pipeline.functions import IN_EVERY_REPORT, known_studies
 from whyzero.pipeline.phrases import Phrases
 from whyzero.plotting.fonts import CHINESE, CHINESE_FILE
 from whyzero.plotting.saving import drawn, encoded
@@ -251,7 +252,8 @@ def test_the_shipped_font_has_every_character_of_every_branch():
 @pytest.mark.workflow
 def test_adding_chinese_solves_nothing_and_dropping_it_removes_its_files(both, quick, tmp_path):
     jobs = json.loads((both.parent / "jobs.json").read_text())
-    assert jobs.keys() == {"draw", "draw_for_pages", "translate", "report", "all"}
+    drawing_jobs = {f"draw_{study}_zh" for study in (IN_EVERY_REPORT, *known_studies())}
+    assert jobs.keys() == drawing_jobs | {"translate", "report", "all"}
     assert Workflow(both.parent).tables() == quick.tables()
     shutil.copytree(both, tmp_path / "results")
     assert Workflow(tmp_path).jobs(QUICK).keys() == {"report", "all"}

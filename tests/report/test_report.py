@@ -2,15 +2,21 @@ import re
 import shutil
 import zipfile
 
+import matplotlib as mpl
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from configs import load
 from pages import PHONE, check_whole
 from PIL import Image
 from playwright.sync_api import expect
+from reference import ROOT
 from workflow_runs import QUICK, TINY, Workflow, changed
 
 from whyzero.claims import claim_ids
+from whyzero.planner import Planner
 from whyzero.plotting.numbers import number, per_cent
+from whyzero.plotting.saving import drawn
 from whyzero.plotting.style import PHONE_WIDTH, STYLE
 from whyzero.report.images import within_limit
 from whyzero.report.markup import MARKDOWN, as_text
@@ -183,3 +189,15 @@ def test_no_figure_is_cut_off_at_its_edge(quick):
         if min(edge.min() for edge in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])) < 250:
             cut.append(path.name)
     assert cut == []
+
+
+def test_seaborn_leaves_pyplot_and_the_callers_style_alone(quick):
+    planner = Planner(ROOT, load(QUICK.read_text()))
+    figures = planner.write_report("en")["figures"]
+    with mpl.rc_context({"font.size": 23}):
+        before = dict(mpl.rcParams)
+        for name in ("budget-sweep", "scatter-isotropic", "recovery"):
+            with drawn(figures[f"figures/{name}"], quick.folder / "results", ROOT / "report") as it:
+                assert it.axes[0].xaxis.label.get_fontsize() < 12
+        assert dict(mpl.rcParams) == before
+    assert plt.get_fignums() == []

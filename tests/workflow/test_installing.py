@@ -104,6 +104,6 @@ def test_the_lock_and_the_conda_file_keep_in_step():
 
     *conda, by_pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     named = dict(re.findall(r"([a-z]+)(?:-base)?==?(\S+)", " ".join(conda[1:] + by_pip["pip"])))
-    assert {"snakemake", "numpy", "scipy", "matplotlib", "numba"} <= named.keys()
+    assert {"snakemake", "numpy", "scipy", "matplotlib", "numba", "seaborn"} <= named.keys()
     assert named.items() <= pins.items()
     assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == project["version"]

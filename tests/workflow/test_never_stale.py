@@ -98,9 +98,9 @@ def test_a_result_dated_in_the_future_is_still_rebuilt(tmp_path):
 def test_a_figure_follows_a_table_that_an_earlier_run_changed(tmp_path):
     workflow = Workflow(tmp_path)
     workflow.run(TINY, FIGURE)
-    workflow.run(changed(TINY, trials=500), RATES)
+    workflow.run(changed(TINY, trials=500), "plane", "--omit-from", "draw_plane")
     forget(workflow)
-    assert workflow.jobs(changed(TINY, trials=500), FIGURE) == {"draw": 1}
+    assert workflow.jobs(changed(TINY, trials=500), FIGURE) == {"draw_plane": 1}
     shutil.rmtree(tmp_path / "results/shards")
     assert not workflow.jobs(changed(TINY, trials=500), FIGURE), "shards may be deleted"
 
@@ -216,7 +216,7 @@ def test_looks_and_words_solve_nothing_and_only_our_own_dropped_files_go(tmp_pat
     assert sorted(path.name for path in [*figures.glob("*oval*"), *figures.glob("*mine*")]) == own
 
     workflow.edit("src/whyzero/plotting/style.py", '"#009E73"', '"#123456" ')
-    assert workflow.jobs(TINY, FIGURE) == {"draw": 1}
+    assert workflow.jobs(TINY, FIGURE) == {"draw_plane": 1}
     assert "#123456" in (workflow.folder / FIGURE).read_text()
 
 

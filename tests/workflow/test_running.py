@@ -124,3 +124,27 @@ def test_a_failure_shows_its_cause_and_no_more(tmp_path):
     assert not {"Traceback", "pipefail;", "jobid:"} & set(output.split())
     assert "unrecognized arguments" in run(tmp_path, "--no-such-option", ok=False)
     assert "No rule to produce nonsense" in run(tmp_path, "nonsense", ok=False)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--corse", "2"], "unrecognized arguments: --corse"),
+        (["--executor", "slrum"], "invalid choice: 'slrum'"),
+        (["--touch"], "--touch cannot"),
+        (["--executor", "touch"], "--touch cannot"),
+        (["--archive", "all.tar"], "--archive is not supported"),
+    ],
+)
+def test_an_option_that_cannot_work_is_refused_in_one_line(tmp_path, words, cause):
+    [line] = run(tmp_path, *words, ok=False).splitlines()
+    assert line.startswith("whyzero: ")
+    assert cause in line
+    assert [*tmp_path.iterdir()] == []
+
+
+def test_the_dry_run_executor_lists_the_jobs_and_names_no_report(tmp_path):
+    output = run(tmp_path, "--executor", "dryrun", *SMALL)
+    assert "Job stats" in output
+    assert "The report is" not in output
+    assert not (tmp_path / "results").exists()

@@ -112,7 +112,7 @@ def plane_l1_rate(scenario: Scenario, budget: float, points: int = POINTS) -> fl
 
 
 def penalised_l1_rate(scenario: Scenario, alpha: float, points: int = POINTS) -> float:
-    """The probability grows like α over the curvature, so it comes mostly from the flattest losses."""
+    """The probability grows like α over the curvature, so the flattest losses give most of it."""
 
     def rate(each: Scenario) -> float:
         return _average(

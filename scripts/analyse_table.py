@@ -3,7 +3,7 @@
 import pickle
 
 from whyzero.pipeline.files import write_text
-from whyzero.pipeline.job import Job
+from whyzero.pipeline.job import Job, run
 from whyzero.tables.analysis import Analysis, tuning_of
 from whyzero.tables.plan import TableJob
 from whyzero.tables.stored import as_files
@@ -17,3 +17,7 @@ def main(job: Job, table: TableJob) -> None:
     files = as_files(result_of(Analysis(design, tuning, table.seed)))
     for path in job.outputs:
         write_text(path, files[path.name])
+
+
+if __name__ == "__main__":
+    run(main)

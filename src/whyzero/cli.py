@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 from whyzero.errors import EXPLAINED, cause_of, printable
 from whyzero.pipeline.functions import WORKFLOW, known_studies
-from whyzero.pipeline.runner import tune_for_a_short_life
 
 if TYPE_CHECKING:
     from whyzero.tables.options import ReadingOptions
@@ -105,7 +104,6 @@ def _as_typed() -> str:
 
 def main() -> None:
     arguments = sys.argv[1:]
-    tune_for_a_short_life()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):

@@ -114,7 +114,9 @@ def test_a_failed_fit_with_no_penalty_costs_only_its_own_row(monkeypatch, tmp_pa
     table, at = awkward(0, 60, 8)[0], squared_fit.SquaredFit.at
     expected = quick(table)
     monkeypatch.setattr(
-        squared_fit, "l1_path", lambda loss, down_to=0: (l1_path if down_to else fail)(loss, down_to=down_to)
+        squared_fit,
+        "l1_path",
+        lambda loss, down_to=0: (l1_path if down_to else fail)(loss, down_to=down_to),
     )
     monkeypatch.setattr(
         squared_fit.SquaredFit,

@@ -4,8 +4,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-
 from designs import design_of
+
 from whyzero.errors import Refusal
 from whyzero.tables.reading import delimited, regular
 

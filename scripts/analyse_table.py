@@ -5,16 +5,17 @@ import pickle
 from whyzero.pipeline.files import write_text
 from whyzero.pipeline.job import Job, run
 from whyzero.tables.analysis import Analysis, tuning_of
-from whyzero.tables.plan import TableJob
+from whyzero.tables.options import FitOptions
 from whyzero.tables.stored import as_files
 from whyzero.tables.summarising import result_of
 
 
-def main(job: Job, table: TableJob) -> None:
+def main(job: Job, version: str, options: FitOptions, folds: int, repeats: int, seed: int) -> None:
+    """`version` is of the design, and is given only so that the receipt holds it."""
     with job.inputs[0].open("rb") as file:
         design = pickle.load(file)
-    tuning = tuning_of(table.options, table.folds, table.repeats)
-    files = as_files(result_of(Analysis(design, tuning, table.seed)))
+    tuning = tuning_of(options, folds, repeats)
+    files = as_files(result_of(Analysis(design, tuning, seed)))
     for path in job.outputs:
         write_text(path, files[path.name])
 

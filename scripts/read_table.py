@@ -11,11 +11,11 @@ from whyzero.tables.encoding.design import Design
 from whyzero.tables.request import Request
 
 
-def main(job: Job, request: Request, folds: int, is_unpenalised: bool) -> None:
+def main(job: Job, request: Request, folds: int) -> None:
     design: Design | None
     try:
         design, problem = read_design(request, folds), ""
-        check_solvable(design, is_unpenalised)
+        check_solvable(design, request.alpha == 0)
     except Refusal as refusal:
         design, problem = None, str(refusal)
     with whole_file(job.outputs[0]) as partial, partial.open("wb") as file:

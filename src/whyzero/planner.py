@@ -15,7 +15,7 @@ from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.functions import IN_EVERY_REPORT, by_name, of_study
 from whyzero.pipeline.phrases import ENGLISH
 from whyzero.pipeline.settings import Settings
-from whyzero.tables.plan import TableJob, table_figures
+from whyzero.tables.plan import table_figures
 from whyzero.tables.settings import FileSettings, TablesSettings
 
 Given = dict[str, Any]
@@ -80,7 +80,6 @@ class Planner:
         return {
             "request": file.file_request(self.root / "resources"),
             "folds": self.settings.of(TablesSettings).folds,
-            "is_unpenalised": file.alpha == 0,
         }
 
     def gate_table(self) -> Given:
@@ -88,8 +87,8 @@ class Planner:
 
     def analyse_table(self, table: str, version: str) -> Given:
         own = self.settings.of(TablesSettings)
-        job = TableJob(version, self.settings.seed, self._file(table), own.folds, own.repeats)
-        return {"table": job}
+        dealing = {"folds": own.folds, "repeats": own.repeats, "seed": self.settings.seed}
+        return {"version": version, "options": self._file(table), **dealing}
 
     def draw_table(self) -> Given:
         return {}

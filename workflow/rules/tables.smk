@@ -3,9 +3,9 @@
 import re
 
 from whyzero.tables.plan import FIGURES as TABLE_FIGURES
-from whyzero.tables.plan import RESULT_FILES, TABLE_MEMORY_MB, table_jobs
+from whyzero.tables.plan import RESULT_FILES, TABLE_MEMORY_MB, table_versions
 
-tables = or_exit(table_jobs, settings, ROOT)
+tables = or_exit(table_versions, settings, ROOT)
 
 
 wildcard_constraints:
@@ -51,7 +51,7 @@ rule gate_table:
 rule analyse_table:
     input:
         lambda wildcards: multiext(
-            f"results/shards/tables/{wildcards.table}/{tables[wildcards.table].version}",
+            f"results/shards/tables/{wildcards.table}/{tables[wildcards.table]}",
             ".pickle",
             ".accepted",
         ),
@@ -68,7 +68,7 @@ rule analyse_table:
         mem_mb=growing(lambda _: TABLE_MEMORY_MB),
         runtime=growing(lambda _: 60),
     params:
-        job=script("analyse_table", table_of, lambda wildcards: tables[wildcards.table].version),
+        job=script("analyse_table", table_of, lambda wildcards: tables[wildcards.table]),
     shell:
         "{params.job} --input {input:q} --output {output:q} --log {log:q}"
 

@@ -5,10 +5,12 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
 from pandas import DataFrame
 
 from whyzero.arrays import Floats
 from whyzero.pipeline.table import first, groups, where
+from whyzero.plotting.numbers import number
 from whyzero.plotting.saving import draw
 from whyzero.plotting.style import (
     BLUE,
@@ -52,6 +54,11 @@ def _alpha_axis(axes: Axes, penalty: Penalty, shown: Floats, used: float) -> Non
         axes.axvline(used, color=INK, linestyle="--", linewidth=1, label="α in use")
 
 
+def _in_full(axes: Axes) -> None:
+    """Matplotlib would put a power of ten for all ticks where the title is."""
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value, 6)))
+
+
 def table_paths(paths: DataFrame, alphas: DataFrame, validation: DataFrame) -> Figure:
     figure, both = panels(height=3.7, sharey=True)
     for axes, penalty, used in zip(both, COMPARED, alphas.alpha, strict=True):
@@ -71,6 +78,7 @@ def table_paths(paths: DataFrame, alphas: DataFrame, validation: DataFrame) -> F
                 axes.plot(at, values, color=PALE, linewidth=0.7, zorder=0)
         _alpha_axis(axes, penalty, grid, used)
     both[0].set_ylabel("standardised coefficient")
+    _in_full(both[0])
     legend_below(figure, 4)
     return figure
 
@@ -97,6 +105,7 @@ def table_validation(validation: DataFrame, alphas: DataFrame, held_out: DataFra
         both[0].set_ylabel("validation deviance")
     else:
         both[0].set_ylabel("validation error (mean square)")
+    _in_full(both[0])
     legend_below(figure)
     return figure
 

@@ -1,13 +1,11 @@
 """Each table's job and figures, from the settings."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from whyzero.errors import Refusal
 from whyzero.pipeline.drawings import Drawing, drawing
 from whyzero.pipeline.fingerprints import code_fingerprint, file_fingerprint, fingerprint
 from whyzero.pipeline.settings import Settings
-from whyzero.tables.options import FitOptions
 from whyzero.tables.settings import TablesSettings
 from whyzero.tables.source import check_file
 
@@ -24,21 +22,13 @@ FIGURES = {
 }
 
 
-class TableJob(NamedTuple):
-    version: str  # of the file's contents, of how it is to be read, and of the code that reads it
-    seed: int
-    options: FitOptions
-    folds: int
-    repeats: int
+def table_versions(settings: Settings, root: Path) -> dict[str, str]:
+    """By name: a hash of the file's contents, of how it is read, and of the code that reads it.
 
-
-def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
-    """By name. A missing file is refused at once only if the tables are among the studies."""
-    own, code, jobs = (
-        settings.of(TablesSettings),
-        code_fingerprint(root / "scripts/read_table.py"),
-        {},
-    )
+    A missing file is refused at once only if the tables are among the studies.
+    """
+    own, versions = settings.of(TablesSettings), {}
+    code = code_fingerprint(root / "scripts/read_table.py")
     for file in own.files:
         request = file.file_request(root / "resources")
         try:
@@ -50,9 +40,8 @@ def table_jobs(settings: Settings, root: Path) -> dict[str, TableJob]:
             contents = str(refusal)
         # An example lies elsewhere in every install, and only its name shows in a result.
         how = request.model_copy(update={"path": Path(request.path).name})
-        version = fingerprint(code, how, contents, own.folds, file.alpha == 0)
-        jobs[file.name] = TableJob(version, settings.seed, how, own.folds, own.repeats)
-    return jobs
+        versions[file.name] = fingerprint(code, how, contents, own.folds)
+    return versions
 
 
 def table_figures(*names: str) -> dict[str, Drawing]:

@@ -18,7 +18,7 @@ from whyzero.solvers.glm.newton import Separable
 from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.penalty import Blend
 
-CELLS_AT_ONCE = 1_000_000
+CELLS_AT_ONCE, CELLS_IN_THE_CACHE = 1_000_000, 50_000
 NEXT_TO_NO_PENALTY = 1e-5  # for rows whose targets are separable
 
 
@@ -112,7 +112,7 @@ class Fit(ABC):
 
     def mean_deviances(self, eta: Floats, rows: Ints) -> Floats:
         y, weights = self.problem.y[rows], self.problem.weights_of(rows)
-        parts = np.array_split(eta, 1 + eta.size // CELLS_AT_ONCE)
+        parts = np.array_split(eta, min(1 + eta.size // CELLS_IN_THE_CACHE, len(eta)))
         with np.errstate(over="ignore"):
             deviances = (self.problem.loss.deviance(y, part) for part in parts)
             return np.concatenate([np.average(each, 1, weights) for each in deviances])

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
-from whyzero.models.fit import CELLS_AT_ONCE, NEXT_TO_NO_PENALTY, Fit, Fitted
+from whyzero.models.fit import CELLS_IN_THE_CACHE, NEXT_TO_NO_PENALTY, Fit, Fitted
 from whyzero.models.sample import Sample
 from whyzero.models.ties import settle_ties
 from whyzero.solvers import L1, L2, Glm, Quadratic, grid_path
@@ -32,7 +32,7 @@ class GlmFit(Fit):
         columns[: self._intercepts] = 1
         columns[self._intercepts : self._leading] = (block[:, self.free.terms] @ self.free.axes).T
         # A few rows at a time, since turning the whole block at once would miss the cache.
-        for start in range(0, len(rows), step := max(CELLS_AT_ONCE // 20 // self.size, 64)):
+        for start in range(0, len(rows), step := max(CELLS_IN_THE_CACHE // self.size, 64)):
             columns[self._leading :, start : start + step] = block[start : start + step].T
         columns[self._leading :][self.free.rest.roots[0] == 0] = 0
         factors = Factors(*(np.r_[np.zeros(self._leading), each] for each in self.penalised))

@@ -16,7 +16,7 @@ from whyzero.solvers.losses import LOSSES, Loss
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.quadratic import regression_arrays
 
-CELLS_AT_ONCE = 3_000_000
+CELLS_AT_ONCE, MIN_ROWS_AT_ONCE = 50_000, 256  # so that the work stays in the processor's cache
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,37 +69,56 @@ class Glm:
     def neg_gradient(self, coef: Floats) -> Floats:
         return np.asarray(-(self.columns @ self.row_gradients(self.predictors(coef))))
 
-    def _judge_some(self, ratio: float, alphas: Floats, coef: Floats) -> tuple[Floats, Floats]:
-        eta = self.predictors(coef)
-        row_gradients = self.row_gradients(eta)
-        neg_gradients = -(row_gradients @ self.columns.T)
+    def _gradients(self, coef: Floats, in_full: bool) -> tuple[Floats, Floats]:
+        """The negative gradients, and the sum of the sizes of each one's terms.
+
+        A lower bound of that sum is quicker, and is nearly always enough. In full, it also covers
+        the zeros, and allows that a row's gradient is the difference of terms as large as its
+        curvature, as when a count is fitted well.
+        """
+        used = np.flatnonzero(coef.any(axis=0) | self.factors.is_free | in_full)
+        neg_gradients, terms_of_used = np.zeros(coef.shape), np.zeros((len(coef), len(used)))
+        coef, step = coef[:, used], max(CELLS_AT_ONCE // len(coef), MIN_ROWS_AT_ONCE)
+        for rows in (slice(start, start + step) for start in range(0, self.rows, step)):
+            y, weights, columns = self.y[rows], self.row_weights[rows], self.columns[used, rows]
+            eta = coef @ columns + self.offset[rows]
+            row_gradients = weights * self.loss.gradient(y, eta)
+            neg_gradients -= row_gradients @ self.columns[:, rows].T
+            row_terms = np.abs(row_gradients, out=row_gradients)
+            if in_full:
+                row_terms = np.maximum(row_terms, weights * self.loss.curvature(y, eta))
+            terms_of_used += row_terms @ np.abs(columns, out=columns).T
+        terms = np.abs(neg_gradients)
+        terms[:, used] = terms_of_used
+        return neg_gradients, terms
+
+    def _residuals(
+        self, ratio: float, alphas: Floats, coef: Floats, neg_gradients: Floats, terms: Floats
+    ) -> Floats:
         kinks = np.outer(ratio * alphas, self.factors.l1)
         # A zero whose gradient is within its kink violates nothing.
         is_safe = (np.abs(neg_gradients) <= kinks) & (coef == 0)
-        rest = np.flatnonzero(~is_safe.all(axis=0) | self.factors.is_free)
+        rest = np.flatnonzero(~is_safe.all(axis=0))
         own, kinks = coef[:, rest], kinks[:, rest]
         ridges = np.outer((1 - ratio) * alphas, self.factors.l2[rest])
         of_penalty = kinks * np.sign(own) + ridges * own
         violations = np.abs(neg_gradients[:, rest] - of_penalty) - kinks * (own == 0)
-
-        def beside(row_terms: Floats) -> Floats:
-            with np.errstate(all="ignore"):
-                shares = violations / (row_terms @ sizes.T + np.abs(of_penalty))
-            return np.asarray(np.where(violations <= 0, 0, shares).max(axis=1, initial=0))
-
-        sizes, row_terms = np.abs(self.columns[rest]), np.abs(row_gradients, out=row_gradients)
-        residuals = beside(row_terms)
-        if not (residuals <= TOLERANCE).all():
-            # A row's gradient can be the difference of terms as large as its curvature.
-            residuals = beside(np.maximum(row_terms, self.row_curvatures(eta)))
-        return neg_gradients, np.where(np.isnan(residuals), np.inf, residuals)
+        shares = np.where(violations <= 0, 0, violations / (terms[:, rest] + np.abs(of_penalty)))
+        residuals = shares.max(axis=1, initial=0)
+        return np.where(np.isnan(residuals), np.inf, residuals)
 
     def judge(self, ratio: float, alphas: Floats, coef: Floats) -> tuple[Floats, Floats]:
         """The negative gradients, and each answer's worst KKT violation beside its own terms."""
-        step = max(CELLS_AT_ONCE // self.rows, 1)
-        parts = [slice(start, start + step) for start in range(0, len(alphas), step)]
-        found = [self._judge_some(ratio, alphas[part], coef[part]) for part in parts]
-        neg_gradients, residuals = map(np.concatenate, zip(*found, strict=True))
+        with np.errstate(all="ignore"):
+            neg_gradients, terms = self._gradients(coef, in_full=False)
+            residuals = self._residuals(ratio, alphas, coef, neg_gradients, terms)
+            if len(again := np.flatnonzero(residuals > TOLERANCE)):
+                kinks = np.outer(ratio * alphas[again], self.factors.l1)
+                are_safe = (np.abs(neg_gradients[again]) <= kinks) & (coef[again] == 0)
+                rest = np.flatnonzero(~are_safe.all(axis=0))
+                glm, own = self.only(rest), coef[np.ix_(again, rest)]
+                found = glm._gradients(own, in_full=True)
+                residuals[again] = glm._residuals(ratio, alphas[again], own, *found)
         return neg_gradients, residuals
 
     def __repr__(self) -> str:

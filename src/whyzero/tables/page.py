@@ -18,14 +18,20 @@ class TablePage:
     def _words(self) -> Page:
         return Page(self.sources, Path(), Path(), {}, {})
 
-    def write(self, results: Path, name: str, has_selection: bool) -> None:
+    def write(
+        self,
+        results: Path,
+        name: str,
+        has_selection: bool,
+        images: Mapping[str, Mapping[str, str]] | None = None,
+    ) -> None:
         """Beside the table's figures. The flag is of a report two folders up."""
-        from whyzero.report.redrawing import for_a_page  # Matplotlib is slow to import.
-
         figures, path = table_figures(name), results / "tables" / name / "report.html"
-        page = Page(
-            self.sources, results, path, figures, for_a_page(figures, results, self.sources)
-        )
+        if images is None:
+            from whyzero.report.redrawing import for_a_page  # Matplotlib is slow to import.
+
+            images = for_a_page(figures, results, self.sources)
+        page = Page(self.sources, results, path, figures, images)
         page.write("table.md", table=replace(self.facts, name=name), has_selection=has_selection)
 
     def lines(self) -> list[str]:

@@ -36,7 +36,7 @@ def seconds(case, folder):
     shard, samples = (replace(case, trials=trials),), Path(folder, "samples")
     times, _ = race(
         lambda: write_samples(shard, samples),
-        lambda: write_tallies(shard, samples, Path(folder, "tallies")),
+        lambda: write_tallies(samples, Path(folder, "tallies")),
         rounds=1,
     )
     return sum(times) * case.trials / trials

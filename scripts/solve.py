@@ -1,12 +1,11 @@
 """Solve one shard's losses, and tally the zeros."""
 
-from whyzero.pipeline.cases import Shard
 from whyzero.pipeline.job import Job, run
 from whyzero.pipeline.shards import write_tallies
 
 
-def main(job: Job, shard: Shard) -> None:
-    write_tallies(shard, job.inputs[0], job.outputs[0])
+def main(job: Job) -> None:
+    write_tallies(job.inputs[0], job.outputs[0])
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 """Write one table's own page."""
 
+from whyzero.pipeline.files import read_json
 from whyzero.pipeline.job import Job, run
 from whyzero.tables.page import TablePage
 from whyzero.tables.stored import read_results
 
 
 def main(job: Job, has_selection: bool) -> None:
-    folder = job.outputs[0].parent
-    TablePage(read_results(folder), job.sources).write(job.results, folder.name, has_selection)
+    folder, images = job.outputs[0].parent, read_json(job.inputs[0])
+    page = TablePage(read_results(folder), job.sources)
+    page.write(job.results, folder.name, has_selection, images)
 
 
 if __name__ == "__main__":

@@ -2,11 +2,14 @@
 
 from whyzero.pipeline.functions import Function
 from whyzero.pipeline.job import Job, run
-from whyzero.pipeline.table import read_tables
 
 
 def main(job: Job, function: Function, **given: object) -> None:
-    job.write_tables(function.load()(**read_tables(job.inputs), **given))
+    if job.inputs:
+        from whyzero.pipeline.table import read_tables  # pandas is slow to import.
+
+        given |= read_tables(job.inputs)
+    job.write_tables(function.load()(**given))
 
 
 if __name__ == "__main__":

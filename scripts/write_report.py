@@ -18,7 +18,7 @@ def main(
     figures: dict[str, Drawing],
 ) -> None:
     found = {study: function.load()(settings, job.results) for study, function in facts.items()}
-    redrawn = [path for path in job.inputs if path.parent == job.results / "pages" / language]
+    redrawn = [path for path in job.inputs if path.is_relative_to(job.results / "pages" / language)]
     images = {stem: each for path in redrawn for stem, each in read_json(path).items()}
     for path, template in zip(job.outputs, ("report.md", "handout.md"), strict=False):
         page = Page(job.sources, job.results, path, figures, images, language)

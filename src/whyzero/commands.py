@@ -35,7 +35,7 @@ class Command:
         words = [*PYTHON, str(self.script), *self._words(wildcards)]
         if self.results != RESULTS:
             words += ["--results", str(self.results)]
-        if self.config == "{}":
+        if self.config == "{}" or not hasattr(self.planner, self.script.stem):
             return shlex.join(words)
         if len(self.config.encode()) > MAX_ARGUMENT_BYTES:
             return f"{shlex.join(words)} --config - <<< {shlex.quote(self.config)}"
@@ -48,5 +48,5 @@ class Command:
             return False
         if not receipts.cover(outputs):
             return not all(is_sealed(path) for path in present if path.suffix == ".json")
-        given = getattr(self.planner, self.script.stem)(*self._words(wildcards))
+        given = self.planner.given(self.script.stem, *self._words(wildcards))
         return not receipts.hold(job_fingerprint(self.script, given), inputs, outputs)

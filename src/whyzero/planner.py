@@ -22,11 +22,14 @@ Given = dict[str, Any]
 
 
 class Planner:
-    """It has a method for each script, under the script's name."""
+    """It has a method for each script that has settings, under the script's name."""
 
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root, self.settings = root, settings
         self.shown = [IN_EVERY_REPORT, *settings.studies]
+
+    def given(self, script: str, *arguments: str) -> Given:
+        return dict(getattr(self, script)(*arguments)) if hasattr(self, script) else {}
 
     def planned(self, name: str) -> Any:
         """By a function of the settings, such as `plane.plan.rates`."""
@@ -59,8 +62,6 @@ class Planner:
             )
         return {"shard": shards[shard]}
 
-    solve = sample
-
     def aggregate(self, plan: str, summary: str) -> Given:
         cases = self.planned(plan)
         shards = named_shards(cases, self.settings.shard_mb, self.root)
@@ -72,9 +73,6 @@ class Planner:
     def check_claims(self) -> Given:
         return {"checks": checks(), "seed": self.settings.seed}
 
-    def gate_claims(self) -> Given:
-        return {}
-
     def read_table(self, table: str) -> Given:
         file = self._file(table)
         return {
@@ -83,16 +81,10 @@ class Planner:
             "is_unpenalised": file.alpha == 0,
         }
 
-    def gate_table(self) -> Given:
-        return {}
-
     def analyse_table(self, table: str, version: str) -> Given:
         own = self.settings.of(TablesSettings)
         method = self._file(table).method(own.folds, own.repeats)
         return {"table": TableJob(version, self.settings.seed, method)}
-
-    def draw_table(self) -> Given:
-        return {}
 
     def table_page(self) -> Given:
         return {"has_selection": "selection" in self.shown}

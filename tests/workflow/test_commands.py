@@ -37,9 +37,10 @@ def test_the_printed_commands_build_the_same_table_by_hand(tmp_path):
 def test_a_command_holds_only_words_paths_and_the_changed_settings(tmp_path):
     commands = printed(Workflow(tmp_path), {"seed": 7})
     assert {script for script, _ in commands} == {path.stem for path in ROOT.glob("scripts/*.py")}
-    for _, line in commands:
+    for script, line in commands:
         words = shlex.split(line)
-        assert words[words.index("--config") + 1] == "{seed: 7}"
+        has_settings = script not in ("solve", "gate_claims", "gate_table", "draw_table")
+        assert ("--config '{seed: 7}'" in line) == has_settings, line
         assert max(len(part) for word in words[5:] for part in word.split("/")) < 40, line
 
 

@@ -75,6 +75,16 @@ def test_a_failed_write(tmp_path, undisturbed):
     assert workflow.tables() == undisturbed
 
 
+@pytest.mark.parametrize("kept_bytes", [0, 50, 5000])
+def test_damaged_samples_are_drawn_again(tmp_path, kept_bytes):
+    workflow = Workflow(tmp_path)
+    workflow.run(TINY, RATES, "--until", "sample", "--notemp")
+    [samples] = tmp_path.glob("results/shards/plane/*/*.npy")
+    os.truncate(samples, kept_bytes)
+    assert "was damaged" in workflow.run(TINY, RATES, ok=False)
+    workflow.run(TINY, RATES)
+
+
 def test_only_the_shards_in_flight_are_on_disk(tmp_path):
     workflow = Workflow(tmp_path)
     words = workflow.words(changed(TINY, trials=250_000) | {"shard_mb": 1}, RATES)

@@ -89,6 +89,11 @@ def figures_of(*studies):
     return [f"{stem}.{suffix}" for stem in stems for suffix in FORMATS]
 
 
+def drawn_in(study):
+    """The languages. In English, each table's own job has drawn all that the report needs."""
+    return [language for language in LANGUAGES if (study, language) != ("tables", ENGLISH)]
+
+
 def drawn_from(study, language):
     figures = planner.figures(study, language).values()
     tables = sorted({f"results/{table}" for figure in figures for table in figure.tables})
@@ -110,7 +115,7 @@ def page_images(language):
     return [
         f"results/pages/{language}/{study}.json"
         for study in planner.shown
-        if planner.figures(study, language)
+        if language in drawn_in(study) and planner.figures(study, language)
     ]
 
 

@@ -1,7 +1,7 @@
 # One job draws a study's figures in a language, since starting seaborn takes as long as two do.
 
 for study in (IN_EVERY_REPORT, *known_studies()):
-    for language in LANGUAGES:
+    for language in drawn_in(study):
 
         rule:
             name:

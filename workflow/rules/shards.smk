@@ -42,6 +42,6 @@ rule solve:
         mem_mb=growing(lambda wildcards: shards.memory_mb(wildcards.shard)),
         runtime=growing(lambda wildcards: shards.minutes(wildcards.shard)),
     params:
-        job=script("solve", plan_of, shard_of),
+        job=script("solve"),
     shell:
         "{params.job} --input {input:q} --output {output:q} --log {log:q}"

@@ -82,6 +82,7 @@ rule draw_table:
             category="tables",
             subcategory="{table}",
         ),
+        images="results/pages/en/tables/{table}.json",
     log:
         "results/logs/draw_table/{table}.log",
     localrule: True
@@ -95,8 +96,9 @@ rule draw_table:
 
 rule table_page:
     input:
+        rules.draw_table.output.images,
+        rules.draw_table.output[:-1],
         rules.analyse_table.output,
-        rules.draw_table.output,
         SOURCES,
     output:
         "results/tables/{table}/report.html",

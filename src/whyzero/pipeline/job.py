@@ -15,7 +15,6 @@ from whyzero.pipeline.files import Sheet, write_csv, write_text
 from whyzero.pipeline.fingerprints import job_fingerprint
 from whyzero.pipeline.functions import Function
 from whyzero.pipeline.receipts import RESULTS, Receipts
-from whyzero.pipeline.settings import load_settings, parse_config, read_defaults
 
 # By name, since it imports every study. A job depends on what it returns, and not on its code.
 PLANNER = Function("whyzero.planner", "Planner")
@@ -33,12 +32,13 @@ class Job(NamedTuple):
             write_csv(path, sheets[path.stem])
 
 
-def _parse(script: Path, about: str | None) -> argparse.Namespace:
+def _parse(script: Path, about: str | None, has_settings: bool) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=about)
-    _, *arguments = inspect.signature(getattr(PLANNER.load(), script.stem)).parameters
-    for name in arguments:
-        parser.add_argument("arguments", action="append", metavar=name.upper())
-    parser.add_argument("--config", default="{}", help="YAML to lay over the defaults; - for stdin")
+    if has_settings:
+        _, *arguments = inspect.signature(getattr(PLANNER.load(), script.stem)).parameters
+        for name in arguments:
+            parser.add_argument("arguments", action="append", metavar=name.upper())
+        parser.add_argument("--config", default="{}", help="YAML over the defaults; - for stdin")
     parser.add_argument("--input", type=Path, nargs="*", default=[])
     parser.add_argument("--output", type=Path, nargs="+", required=True)
     parser.add_argument("--results", type=Path, default=RESULTS, help="(default: %(default)s)")
@@ -47,12 +47,19 @@ def _parse(script: Path, about: str | None) -> argparse.Namespace:
     return parser.parse_args()
 
 
-def _work(main: Callable[..., None], script: Path, options: argparse.Namespace) -> None:
+def _given(script: Path, options: argparse.Namespace) -> dict[str, object]:
+    # A script with no settings does not wait for their validator to load.
+    from whyzero.pipeline.settings import load_settings, parse_config, read_defaults
+
     root = script.parents[1]
     config = parse_config(sys.stdin.read() if options.config == "-" else options.config)
     planner = PLANNER.load()(root, load_settings(read_defaults(root), config))
-    given = getattr(planner, script.stem)(*options.arguments)
-    job = Job(options.input, options.output, options.results, root / "report")
+    return dict(planner.given(script.stem, *options.arguments))
+
+
+def _work(main: Callable[..., None], script: Path, options: argparse.Namespace) -> None:
+    given = _given(script, options) if "config" in options else {}
+    job = Job(options.input, options.output, options.results, script.parents[1] / "report")
     receipts = Receipts(job.results)
     if not receipts.cover(job.outputs):
         main(job, **given)
@@ -66,7 +73,8 @@ def _work(main: Callable[..., None], script: Path, options: argparse.Namespace) 
 def run(main: Callable[..., None]) -> None:
     """`main` gets the job, and the keywords that the planner derives from the settings."""
     script = Path(inspect.getfile(main)).resolve()
-    options = _parse(script, sys.modules[main.__module__].__doc__)
+    has_settings = len(inspect.signature(main).parameters) > 1
+    options = _parse(script, sys.modules[main.__module__].__doc__, has_settings)
     try:
         _work(main, script, options)
         if options.log:

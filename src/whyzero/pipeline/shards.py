@@ -1,7 +1,9 @@
 """Take one shard from samples to tallies, and add the tallies up."""
 
+import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +19,7 @@ from whyzero.pipeline.tally import Tally, merge
 def write_samples(shard: Shard, path: Path) -> None:
     """One block at a time, here and below, so that memory does not grow with the shard."""
     with whole_file(path) as partial, partial.open("wb") as file:
+        pickle.dump(shard, file)  # The file says what it holds, so solving it needs no settings.
         for case in shard:
             for block, count in case.blocks():
                 arrays = case.source.draw(block, count)
@@ -25,16 +28,24 @@ def write_samples(shard: Shard, path: Path) -> None:
                     np.save(file, array)
 
 
-def _next_block(file: BinaryIO) -> Arrays:
+@contextmanager
+def _undamaged(file: BinaryIO) -> Iterator[None]:
     try:
-        return [np.lib.format.read_array(file) for _ in range(file.read(1)[0])]
-    except (IndexError, ValueError):
+        yield
+    except (EOFError, IndexError, ValueError, pickle.UnpicklingError):
         Path(file.name).unlink()
         raise Refusal(f"{file.name} was damaged. The same command will draw it again.") from None
 
 
-def write_tallies(shard: Shard, samples: Path, path: Path) -> None:
+def _next_block(file: BinaryIO) -> Arrays:
+    with _undamaged(file):
+        return [np.lib.format.read_array(file) for _ in range(file.read(1)[0])]
+
+
+def write_tallies(samples: Path, path: Path) -> None:
     with samples.open("rb") as file:
+        with _undamaged(file):
+            shard: Shard = pickle.load(file)
         tallies = {
             case.key: merge(case.measure(case.source, _next_block(file)) for _ in case.blocks())
             for case in shard

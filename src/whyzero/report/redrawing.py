@@ -9,12 +9,12 @@ from whyzero.plotting.saving import drawn, encoded
 from whyzero.report.images import LARGEST_VECTOR, data_address
 
 
-def _address(declared: Drawing, results: Path, sources: Path, for_phones: bool) -> str:
+def _address(stem: str, declared: Drawing, results: Path, sources: Path, for_phones: bool) -> str:
+    """As pixels if the figure's own SVG is heavy, which is how a page embeds the wide one."""
+    is_heavy = not declared.keeps_text and (results / f"{stem}.svg").stat().st_size > LARGEST_VECTOR
+    kind = "webp" if is_heavy else "svg"
     with drawn(declared, results, sources, for_phones) as figure:
-        vector = encoded(figure, "svg")
-        if len(vector) <= LARGEST_VECTOR or declared.keeps_text:
-            return data_address("svg", vector)
-        return data_address("webp", encoded(figure, "webp"))
+        return data_address(kind, encoded(figure, kind))
 
 
 def for_a_page(
@@ -23,7 +23,7 @@ def for_a_page(
     """Each figure for a phone. A table's figures have files only in English, so also the others."""
     images = {}
     for stem, declared in figures.items():
-        images[stem] = {"phone": _address(declared, results, sources, True)}
+        images[stem] = {"phone": _address(stem, declared, results, sources, True)}
         if declared.keeps_text and declared.language != ENGLISH:
-            images[stem]["wide"] = _address(declared, results, sources, False)
+            images[stem]["wide"] = _address(stem, declared, results, sources, False)
     return images

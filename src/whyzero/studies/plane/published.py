@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pandas import DataFrame
-from scipy.stats import betabinom
 
 from whyzero.pipeline.files import Row, Sheet
 from whyzero.pipeline.table import first
@@ -40,6 +39,8 @@ COLUMNS = (
 
 def _run_range(zeros: int, trials: int) -> tuple[float, float]:
     """Beta-binomial, so that a short run of ours widens the range as it should."""
+    from scipy.stats import betabinom  # Too slow to load for the report, which needs only TRIALS.
+
     low, high = betabinom.interval(COVERAGE, TRIALS, zeros + 0.5, trials - zeros + 0.5)
     return float(low) / TRIALS, float(high) / TRIALS
 

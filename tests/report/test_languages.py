@@ -335,3 +335,16 @@ def test_a_narrow_window_prints_the_same_drawings_as_a_wide_one(visit, both):
         for width in (375, 1200)
     )
     assert len(narrow) == len(wide)
+
+
+def test_a_heat_map_whose_ticks_are_numbers_is_translated(quick, tmp_path):
+    """The quick settings lack the one family that gets the map."""
+    figure = drawing(
+        "dimensions", "figures.dropped_features", "dropped_by_half", "dropped_map", names=["chain"]
+    )
+    (tmp_path / "dimensions").mkdir()
+    for table in figure.tables:
+        text = (quick.folder / "results" / table).read_text()
+        (tmp_path / table).write_text(text.replace("correlated", "equal-importance"))
+    with drawn(figure._replace(language="zh"), tmp_path, SOURCES) as picture:
+        assert HAN.search(picture.axes[1].get_title("left"))

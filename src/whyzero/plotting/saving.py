@@ -48,7 +48,7 @@ def _translate(figure: Figure, phrases: Phrases, names: Collection[str]) -> None
     # A tick's text is written anew at each drawing.
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if isinstance(formatter := axis.get_major_formatter(), FuncFormatter):
-            axis.set_major_formatter(lambda *tick, plain=formatter: said(plain(*tick)))
+            axis.set_major_formatter(lambda *tick, plain=formatter: said(str(plain(*tick))))
 
 
 @contextmanager

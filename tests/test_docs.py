@@ -1,13 +1,18 @@
 import doctest
+import importlib
 import re
 import shlex
 
+import numpy as np
 import pytest
 from configs import load
 from reference import ROOT
+from sklearn.linear_model import GammaRegressor
 from workflow_runs import command
 
+from whyzero import LinearRegressor
 from whyzero.pipeline.values import Section
+from whyzero.solvers.losses import LOSSES
 from whyzero.tables.settings import FileSettings
 
 PAGES = [
@@ -85,3 +90,19 @@ def test_links_lead_somewhere(page):
         for link in re.findall(r"\]\(([^)#]+)", page.read_text())
         if not (page.parent / link).exists()
     ] == []
+
+
+def test_the_example_loss(tmp_path, monkeypatch):
+    own, entry = (block for block in blocks("python") if block.startswith("# solvers/losses/"))
+    (tmp_path / "gamma.py").write_text(own)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(LOSSES, "gamma", None)  # so that it is removed again
+    exec(entry, vars(importlib.import_module("gamma")) | {"LOSSES": LOSSES})
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 6))
+    y = rng.gamma(3, np.exp(1 + X[:, 0]))
+    ours = LinearRegressor(0.1, loss="gamma", l1_ratio=0, standardize=False).fit(X, y)
+    theirs = GammaRegressor(alpha=0.1, solver="newton-cholesky", tol=1e-12).fit(X, y)
+    assert ours.coef_ == pytest.approx(theirs.coef_, abs=1e-8)
+    sparse = LinearRegressor(loss="gamma", choose="one-standard-error").fit(X, y)
+    assert np.flatnonzero(sparse.coef_).tolist() == [0]

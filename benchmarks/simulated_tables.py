@@ -34,7 +34,7 @@ def panel(rng, effect, count=8, days=40):
     return table.sample(frac=1, random_state=rng), shops[0][1]
 
 
-def wild_cell(rng, effect):
+def outlier(rng, effect):
     """One cell of x0 is 10 to 10,000 deviations out. The verdict that counts is that of x1."""
     rows = int(rng.integers(50, 301))
     table = pd.DataFrame(rng.standard_normal((rows, 4))).add_prefix("x")
@@ -49,5 +49,5 @@ KINDS = {
     "eight walks that all drift upwards": partial(walks, drift=0.5),
     "walks in 8 shops, of 40 days": panel,
     "walks in 40 shops, of 8 days": partial(panel, count=40, days=8),
-    "a column beside a wild cell": wild_cell,
+    "a column beside an outlier": outlier,
 }

@@ -163,7 +163,7 @@ def test_dates_and_sorting_alone_make_no_series(of):
     assert summary(of(table.assign(day=dates)))["serial_correlation"] == 0
 
 
-def test_a_wild_cell_is_named_and_can_be_kept():
+def test_an_outlier_is_named_and_can_be_kept():
     path = DATA / "misread/one_outlier.csv"
     assert "Row 42, column x1: 9999 lies far outside" in said(analyse(path))
     assert analyse(path, outliers="keep").design.matrix.max() == 9999

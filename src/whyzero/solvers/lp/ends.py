@@ -6,7 +6,7 @@ from whyzero.arrays import EPSILON, Floats
 
 
 def on_cross(hessians: Floats, centres: Floats) -> Floats:
-    """Each axis has its own minimum, and the loss falls by pull² / 2·curvature on the way there."""
+    """Each axis has its own minimum, and the loss falls by gradient² / 2·curvature on the way."""
     neg_gradients, curvatures = np.matvec(hessians, centres), np.einsum("nii->ni", hessians)
     kept = (np.abs(neg_gradients) / np.sqrt(curvatures)).argmax(axis=1)
     return np.where(np.arange(2) == kept[:, None], neg_gradients / curvatures, 0.0)

@@ -172,6 +172,17 @@ def test_counts_that_a_feature_separates_have_no_unpenalised_fit():
     )
 
 
+@pytest.mark.parametrize("alpha", [0.1, None])
+def test_an_unpenalised_feature_that_separates_the_classes_is_refused(alpha):
+    rng = np.random.default_rng(0)
+    features, y = rng.normal(size=(60, 3)), np.arange(60) % 2
+    features[:, 0] = y * (np.arange(60) < 20)
+    with pytest.raises(ValueError, match="penalty_factor is 0 separate"):
+        LinearClassifier(alpha, penalty_factor=[0, 1, 1]).fit(features, y)
+    features[0, 0] = 1  # Only the fold that leaves this row out is now separable.
+    assert LinearClassifier(alpha, penalty_factor=[0, 1, 1]).fit(features, y).coef_[0, 0] > 0
+
+
 def test_in_a_pipeline_a_search_and_a_selector():
     features, y = DIABETES.drop(columns="y"), DIABETES.y
     search = GridSearchCV(

@@ -32,7 +32,8 @@ PARAMETERS = """
     penalty_factor : shape (n_features,) or None
         What each feature's penalty is multiplied by. It is not rescaled, and 0 leaves it free.
     relax : bool
-        Whether to also validate a blend with the unpenalised fit on the non-zero features.
+        The relaxed lasso: whether to validate a blend of the optimum with the unpenalised fit
+        on its non-zero features. It validates even where `alpha` is given.
     standardize : bool
         True gives glmnet's objective, and False gives scikit-learn's.
     fit_intercept : bool
@@ -40,7 +41,8 @@ PARAMETERS = """
     cv : int, splitter or list of splits
         As in scikit-learn, so a number means folds of consecutive rows.
     alphas : list of floats or None
-        Those to validate. By default 101, and more while the error still falls.
+        Those to validate if `alpha` is None. By default 101, and without `relax` more while the
+        error still falls.
     choose : "minimum" or "one-standard-error"
         The alpha of the lowest error, or the largest within a standard error of that.
 
@@ -54,6 +56,15 @@ PARAMETERS = """
         After validation, with a row for each alpha, from strong to weak. The error is the mean
         deviance, which under least squares is the mean squared error.
 """
+
+
+def _in_own_units(fit: Fit, fitted: Fitted) -> tuple[Floats, Floats]:
+    if fit.is_anchored:
+        raise ValueError(
+            "the features whose penalty_factor is 0 separate the targets, so there is no optimum. "
+            "Give them a small factor"
+        )
+    return fit.in_own_units(fitted)
 
 
 class _LinearModel(BaseEstimator):  # type: ignore[misc]
@@ -171,10 +182,10 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
         fit, self._has_offset = fit_all(problem), offset is not None
         if self.alpha is not None and not self.relax:
             self.alpha_, self.gamma_ = float(self.alpha), 1.0
-            [coef], [intercept] = fit.in_own_units(fit.at(penalty, np.array([self.alpha_])))
+            [coef], [intercept] = _in_own_units(fit, fit.at(penalty, np.array([self.alpha_])))
             return coef * rescaling, float(intercept)
         path, chosen = self._validate(fit, groups)
-        coefs, self.intercept_path_ = fit.in_own_units(path)
+        coefs, self.intercept_path_ = _in_own_units(fit, path)
         self.coef_path_ = coefs * rescaling
         return self.coef_path_[chosen].copy(), float(self.intercept_path_[chosen])
 
@@ -190,7 +201,7 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
 
 
 class LinearRegressor(RegressorMixin, _LinearModel):  # type: ignore[misc]
-    __doc__ = f"""A penalised linear model of a number. Every fit is certified to be the optimum.
+    __doc__ = f"""A penalised linear model of a number, at its certified optimum.
 
     Parameters
     ----------
@@ -253,7 +264,7 @@ class LinearRegressor(RegressorMixin, _LinearModel):  # type: ignore[misc]
 
 
 class LinearClassifier(ClassifierMixin, _LinearModel):  # type: ignore[misc]
-    __doc__ = f"""Penalised logistic regression. Every fit is certified to be the optimum.
+    __doc__ = f"""Penalised logistic regression, at its certified optimum.
 
     Parameters
     ----------{PARAMETERS}"""

@@ -45,10 +45,10 @@ def session(root, python):
 
 
 TARGETS = {
-    "the whole run": ("cpu", 2),
-    "`figures`, after deleting them": ("cpu", 2),
+    "the whole run": ("cpu", 1),
+    "`figures`, after deleting them": ("cpu", 1),
     "nothing to do": ("wall", 1),
-    "`whyzero table` on diabetes": ("wall", 2),
+    "`whyzero table` on diabetes": ("wall", 1),
 }
 
 

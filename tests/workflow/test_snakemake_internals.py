@@ -54,8 +54,8 @@ def test_a_workflow_has_the_parts_that_we_use(tmp_path):
     ("rule", "runs_again"),
     [
         ("input: lambda _: workflow.dag.forcefiles.add('a.txt') or []", True),
-        ("params: lambda wildcards, output: config['n']", False),
-        ("params: lambda wildcards: config['n']", True),
+        ("params: lambda wildcards, output: config['run']", False),
+        ("params: lambda wildcards: config['run']", True),
     ],
     ids=["a forced file is rebuilt", "a derived param reruns nothing", "any other param does"],
 )
@@ -64,7 +64,7 @@ def test_what_makes_a_job_run_again(tmp_path, rule, runs_again):
         f"rule one:\n    {rule}\n    output: 'a.txt'\n    shell: 'touch a.txt; echo >> runs'\n"
     )
     for number in (1, 2):
-        command(["snakemake", "--cores", "1", "--config", f"n={number}"], tmp_path)
+        command(["snakemake", "--cores", "1", "--config", f"run={number}"], tmp_path)
     assert len((tmp_path / "runs").read_text()) == 1 + runs_again
 
 

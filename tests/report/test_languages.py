@@ -37,7 +37,7 @@ DISCLOSURE = re.compile(r'<p class="translation">.*\n\n')
 # Filters that only choose or join words.
 WORDING = {"tr", "listed", "join", "safe", "capitalize", "replace"}
 
-TERMS = {"whyzero", "Lasso", "Lp", "Adam", "AUC", "SymPy", "Shift", "AI"}
+TERMS = {"whyzero", "Lasso", "Lp", "Adam", "AdamW", "AUC", "SymPy", "Shift", "AI"}
 PEOPLE = {
     *("Terence", "Parr", "Efron", "Hastie", "Johnstone", "Tibshirani", "Su", "Bogdan", "Candès"),
     *("Bayati", "Montanari", "Donoho", "Tanner", "Amelunxen", "Lotz", "McCoy", "Tropp", "Wilson"),

@@ -135,7 +135,6 @@ def test_a_failed_fit_with_no_penalty_costs_only_its_own_row(monkeypatch, tmp_pa
 
 def test_a_solver_error_is_one_line_in_the_terminal(monkeypatch):
     monkeypatch.setattr(cli, "_on_a_table", fail)
-    monkeypatch.setattr(cli, "tune_for_a_short_life", lambda: None)
     monkeypatch.setattr("sys.argv", ["whyzero", "table", "t.csv", "--target", "y"])
     with pytest.raises(SystemExit, match=r"^whyzero: no result was written.*no certified answer"):
         cli.main()

@@ -177,6 +177,8 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
             fit_intercept=bool(self.fit_intercept),
         )
         check_target(y[problem.rows], loss)
+        if loss.has_classes and np.ptp(y[problem.rows]) == 0:
+            raise ValueError("the rows with a sample_weight over 0 are all of one class")
         for name in (name for name in OF_VALIDATION if hasattr(self, name)):
             delattr(self, name)  # It is of an earlier fit.
         fit, self._has_offset = fit_all(problem), offset is not None

@@ -17,7 +17,7 @@ from whyzero.models.fit import Fit, Fitted
 from whyzero.models.fitting import fit_all, penalty_of
 from whyzero.models.problem import LARGEST, SMALLEST, Problem, check_target, unit_rescaling
 from whyzero.models.relaxing import blends, relaxed_curves
-from whyzero.models.resampling import Fold
+from whyzero.models.resampling import Fold, can_be_fitted
 from whyzero.models.validation import alpha_grid, curves_at, whole_curves
 from whyzero.solvers.losses import LOSSES, Loss
 from whyzero.solvers.penalty import as_parameter
@@ -177,7 +177,7 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
             fit_intercept=bool(self.fit_intercept),
         )
         check_target(y[problem.rows], loss)
-        if loss.has_classes and np.ptp(y[problem.rows]) == 0:
+        if loss.has_classes and not can_be_fitted(problem, problem.rows):
             raise ValueError("the rows with a sample_weight over 0 are all of one class")
         for name in (name for name in OF_VALIDATION if hasattr(self, name)):
             delattr(self, name)  # It is of an earlier fit.

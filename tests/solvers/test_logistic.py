@@ -9,7 +9,7 @@ from scipy.special import expit
 
 import whyzero
 from whyzero import ElasticNet, Logistic, Quadratic, solve
-from whyzero.solvers import as_penalty, grid_path
+from whyzero.solvers import as_penalty, glm_path, grid_path
 from whyzero.solvers.factors import Factors
 from whyzero.solvers.grids.problems import OfMoments, OfRows
 
@@ -135,7 +135,7 @@ def test_a_grid_gives_what_each_alpha_gives_alone(penalty, monkeypatch):
         with_ones = np.column_stack([np.ones(len(y)), Z])
         is_free = np.arange(with_ones.shape[1]) == 0
         labels = Logistic(Z, y).with_columns(with_ones.T.copy(), Factors(*[1.0 * ~is_free] * 2))
-        for alpha, w in zip(alphas, grid_path(labels, penalty, alphas).weights, strict=True):
+        for alpha, w in zip(alphas, glm_path(labels, penalty, alphas).weights, strict=True):
             assert breach(with_ones, y, w, ratio, alpha * ~is_free) < 2e-9
         squares = Quadratic.from_regression(Z, y - y.mean())
         found = grid_path(squares, penalty, alphas).weights

@@ -53,18 +53,37 @@ def test_no_other_module_imports_numba():
 
 
 @kernel
-def called_back(address, first, second):
-    return call_back(address, first, second)
+def called_back(address, y, eta, outputs, length):
+    call_back(address, y, eta, outputs, length)
+
+
+def compiled_gradient(loss, y, eta):
+    room = np.r_[eta.ravel(), np.zeros(2 * len(y))]
+    called_back(address_of(loss.gradient_in_place), y, room, eta.size // len(y), len(y))
+    return room[: eta.size].reshape(eta.shape)
 
 
 @pytest.mark.parametrize("name", LOSSES)
 def test_a_loss_agrees_with_its_own_derivatives_compiled_or_not(name):
-    loss, y = LOSSES[name], np.array([0.0, 1, 0, 1])
-    eta, step = np.array([-2, -0.3, 0.4, 3]), 1e-6
-    for function, derivative in ((loss.value, loss.gradient), (loss.gradient, loss.curvature)):
-        slopes = (function(y, eta + step) - function(y, eta - step)) / (2 * step)
-        assert derivative(y, eta) == pytest.approx(slopes, rel=1e-6)
-    compiled = [called_back(address_of(loss.gradient), *pair) for pair in zip(y, eta, strict=True)]
-    assert compiled == pytest.approx(loss.gradient(y, eta), rel=1e-14)
+    loss = LOSSES[name]
+    y = np.array([0.0, 1, 2, 1] if name == "multinomial" else [0.0, 1, 0, 1])
+    eta = np.random.default_rng(1).normal(0, 2, (*loss.outputs(y), 4))
+    gradient, coupling = np.atleast_2d(loss.gradient(y, eta), loss.coupling(eta))
+    for own, step in enumerate(1e-6 * np.eye(eta.size // 4)):
+        up, down = (eta + sign * step.reshape(*eta.shape[:-1], 1) for sign in (1, -1))
+        assert gradient[own] == pytest.approx((loss.value(y, up) - loss.value(y, down)) / 2e-6)
+        second = -coupling * coupling[own]
+        second[own] = np.atleast_2d(loss.curvature(y, eta))[own]
+        slopes = np.atleast_2d(loss.gradient(y, up) - loss.gradient(y, down)) / 2e-6
+        assert second == pytest.approx(slopes, rel=1e-5)
+    assert compiled_gradient(loss, y, eta) == pytest.approx(loss.gradient(y, eta), rel=1e-14)
     assert loss.deviance(y, eta) == pytest.approx(2 * loss.value(y, eta))
-    assert loss.inverse_link(np.array(loss.link(0.3))) == pytest.approx(0.3)
+    means = np.array([[0.3], [0.7]])
+    assert loss.inverse_link(loss.link(means)) == pytest.approx(means)
+
+
+def test_the_compiled_exponential_is_good_to_rounding():
+    eta = np.r_[np.linspace(-700, 700, 100_001), np.nan]
+    found = compiled_gradient(LOSSES["poisson"], np.zeros(len(eta)), eta)
+    assert np.abs(found[:-1] / np.exp(eta[:-1]) - 1).max() < 5e-16
+    assert np.isnan(found[-1])

@@ -9,7 +9,7 @@ from whyzero.claims.instances import logistic_model
 from whyzero.pipeline.files import Row
 from whyzero.pipeline.seeding import stream
 from whyzero.pipeline.tally import mean_and_interval
-from whyzero.solvers import L1, Logistic, Quadratic, grid_path, l1_path
+from whyzero.solvers import L1, Logistic, Quadratic, glm_path, l1_path
 
 TRUTH = np.array([3, -2, 1.5, 1, 0.5, 0.3, 0, 0, 0, 0])
 ALPHAS = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.1, 0.2])
@@ -27,7 +27,7 @@ def model_under_penalty(seed: int) -> Iterator[Row]:
             labels = rng.random(ROWS) < expit(features @ TRUTH)
             hessian, centre, _ = logistic_model(features, labels)
             models = Quadratic(hessian, centre), Quadratic.diagonal(hessian.diagonal(), centre)
-            true = grid_path(Logistic(features, labels), L1, ALPHAS).weights
+            true = glm_path(Logistic(features, labels), L1, ALPHAS).weights
             counts.append(
                 np.count_nonzero([true, *(l1_path(each).at(ALPHAS) for each in models)], axis=2)
             )

@@ -23,10 +23,12 @@ def normal_scores(values: Floats) -> Floats:
     return np.asarray(ndtri(_ranks(values) / len(values)))
 
 
-def area_under_curve(scores: Floats, labels: Floats) -> float:
+def area_under_curve(scores: Floats, labels: Floats, weights: Floats | None = None) -> float:
     """The probability that a row labelled 1 scores over one labelled 0, with a tie as half."""
-    ones = labels.sum()
-    return float((_ranks(scores) @ labels - ones**2 / 2) / (ones * (len(labels) - ones)))
+    weights = np.ones(len(labels)) if weights is None else weights
+    places = np.unique(scores, return_inverse=True)[1]
+    ones, zeros = np.bincount(places, weights * labels), np.bincount(places, weights * (1 - labels))
+    return float(ones @ (zeros.cumsum() - zeros / 2) / (ones.sum() * zeros.sum()))
 
 
 def least_squares(terms: Floats, target: Floats) -> Floats:
@@ -83,3 +85,18 @@ def p_value_of_feature(terms: Floats, residuals: Floats) -> float:
     best = max(explained(term[:, None], scores)[0] for term in terms.T)
     by_one = terms.shape[1] * f_test(best, 1, len(scores))
     return 2 * min(by_one, f_test(*explained(terms, scores), len(scores)))
+
+
+def robust_score_test(terms: Floats, weighted_residuals: Floats) -> float:
+    """Its p-value, with the variance taken from the rows' own scores (Boos, 1992).
+
+    So it holds under a survey's weights, and for counts or amounts of any spread. Both are centred
+    already. As for the F test, a category is tried by its best level and as a whole.
+    """
+    scores = terms * weighted_residuals[:, None]
+    totals, products = scores.sum(axis=0), scores.T @ scores
+    by_one = float(chdtrc(1, (totals**2 / (products.diagonal() + 1e-300)).max()))
+    if len(totals) == 1:
+        return by_one
+    solved, _, rank, _ = np.linalg.lstsq(products, totals, rcond=1e-10)
+    return 2 * min(len(totals) * by_one, float(chdtrc(max(rank, 1), max(totals @ solved, 0))))

@@ -22,7 +22,10 @@ class Partner(NamedTuple):
 
 
 class Partners:
-    """A term enters once its gradient is over `kink`. `correlations` holds those to report."""
+    """A term enters once its gradient is over `kink`. `correlations` holds those to report.
+
+    `coef` has a row for each predictor, so several for several classes.
+    """
 
     def __init__(
         self,
@@ -35,7 +38,7 @@ class Partners:
         self.fit, self.coef, self.kink, self.correlations = fit, coef, kink, correlations
         self.owners = {term: each.name for each in features for term in each.terms}
         self.empty_terms = {f.name: f.empty_term for f in features if f.empty_term is not None}
-        self.used = np.flatnonzero(coef)
+        self.used = np.flatnonzero(coef.any(axis=0))
         self.with_used = self._correlations_of(self.used)
 
     def _correlations_of(self, terms: Ints) -> Floats:
@@ -61,14 +64,16 @@ class Partners:
 
     def cover(self, feature: Feature) -> Partner | None:
         """If it would enter alone, the used feature that takes most of its gradient away."""
-        terms, gradient = np.array(feature.terms), self.fit.null_gradient
+        terms, gradients = np.array(feature.terms), np.atleast_2d(self.fit.null_gradient)
         with_own = self.with_used[:, terms]
         if np.abs(with_own).max(initial=0) >= NEAR_COPY:
             used, own = np.unravel_index(np.abs(with_own).argmax(), with_own.shape)
             return Partner(self.owners[int(self.used[used])], float(with_own[used, own]))
+        strongest = np.abs(gradients[:, terms]).max(axis=1).argmax()
+        gradient, coef = gradients[strongest], self.coef[strongest]
         term = terms[np.abs(gradient[terms]).argmax()]
         correlations = self.with_used[:, term]
-        taken = correlations * self.coef[self.used] * np.sign(gradient[term])
+        taken = correlations * coef[self.used] * np.sign(gradient[term])
         taken *= np.abs(correlations) >= MIN_COVER
         if abs(gradient[term]) <= self.kink or not (taken > 0).any():
             return None
@@ -78,20 +83,21 @@ class Partners:
     @cached_property
     def _shares_left(self) -> Floats:
         """How much each term would explain of what least squares on the used ones leaves."""
-        loss, variance = self.fit.least_squares, self.fit.deviation**2
-        with_used, with_target = loss.rows(self.used), loss.neg_gradient[0]
+        loss, (with_targets, variances) = self.fit.least_squares, self.fit.plain_moments()
+        with_used = loss.rows(self.used)
         inverse = np.linalg.pinv(with_used[:, self.used], 1e-10, hermitian=True)
-        slopes = inverse @ with_target[self.used]
-        left = variance - slopes @ with_target[self.used]
+        slopes = with_targets[:, self.used] @ inverse
+        left = (variances - (slopes * with_targets[:, self.used]).sum(axis=1))[:, None]
         room = loss.roots[0] ** 2 - np.einsum("ij,ij->j", with_used, inverse @ with_used)
-        is_open = (room > 1e-6) & (left > 1e-9 * variance)
-        gains = (with_target - slopes @ with_used) ** 2
+        is_open = (room > 1e-6) & (left > 1e-9 * variances[:, None])
+        gains = (with_targets - slopes @ with_used) ** 2
         return np.asarray(gains / np.where(is_open, room * left, np.inf))
 
     def would_add_much(self, feature: Feature) -> bool:
         """Validation can choose a penalty that keeps even a strong effect out."""
-        share = min(self._shares_left[feature.terms].max(), 1.0)
-        spare_rows = len(self.fit.sample.rows) - len(self.used)
+        share, weights = min(self._shares_left[:, feature.terms].max(), 1.0), self.fit.weights
+        # Kish's effective number of rows.
+        rows = len(self.fit.sample.rows) / (1 if weights is None else np.mean(weights**2))
         # Among thousands of terms, some would pass a test that each took alone.
-        level = MAX_P_VALUE / len(self.coef)
-        return bool(share >= MIN_SHARE and f_test(share, 1, spare_rows) < level)
+        level = MAX_P_VALUE / self.coef.size
+        return bool(share >= MIN_SHARE and f_test(share, 1, round(rows) - len(self.used)) < level)

@@ -12,12 +12,14 @@ from whyzero.inference.evidence import (
     least_squares,
     likelihood_ratio_test,
     p_value_of_feature,
+    robust_score_test,
 )
 from whyzero.inference.features import Feature
 from whyzero.inference.partners import Partner, Partners
 from whyzero.inference.stability import zero_frequency
 from whyzero.models.fit import Fit, Fitted
 from whyzero.solvers import Quadratic
+from whyzero.solvers.losses import LOSSES
 
 KEPT_AT_MOST, DROPPED_AT_LEAST = 0.2, 0.8
 
@@ -58,29 +60,55 @@ class Judge:
         dependence: Dependence,
     ) -> None:
         self.fit, self.halves, self.features, self.dependence = fit, halves, features, dependence
-        [self.coef], [self.eta] = fitted.coef, fit.predictors(fitted, fit.sample.rows)
+        # With a row for each predictor.
+        self.coef = fitted.coef.reshape(-1, fit.size)
+        self.eta = fit.predictors(fitted, fit.sample.rows).reshape(len(self.coef), -1)
         correlations = dependence.correlations or fit.least_squares
         self.partners = Partners(fit, features, self.coef, kink, correlations)
         self._trend = next((each for each in features if each.name == dependence.trend), None)
 
-    def _could_be_chance(self, feature: Feature, with_copies: list[int]) -> bool:
-        """At a small alpha, or among many levels, L1 uses even an unrelated feature steadily."""
-        fit, (y, loss) = self.fit, (self.fit.problem.y, self.fit.problem.loss)
-        others = self.eta - fit.standardised(np.array(with_copies)) @ self.coef[with_copies]
-        if np.isin(self.partners.used, with_copies).all():  # Then all that is left is rounding.
-            others[:] = others[0]
-        residuals = y - loss.inverse_link(others)
+    def _passes(self, feature: Feature, y: Floats, others: Floats, coef: Floats) -> bool:
+        """For one target, beside the linear predictor of the other features."""
+        fit, weights, whiten = self.fit, self.fit.weights, self.dependence.whiten
+        loss = LOSSES["logistic"] if fit.problem.outputs else fit.problem.loss
+        level, means = MAX_P_VALUE / len(self.coef), loss.inverse_link(others)
+        if loss.is_never_negative:  # To take a term out of a logarithm moves the total.
+            means *= np.average(y, weights=weights) / np.average(means, weights=weights)
+        residuals = y - means
         # L1 shrinks a trend, and anything that drifts would seem to explain the rest of it.
         if self._trend and self._trend is not feature:
             times = fit.standardised(np.array(self._trend.terms))
             residuals = residuals - times @ least_squares(times, residuals)
-        terms, whiten = fit.standardised(np.array(feature.terms)), self.dependence.whiten
-        if p_value_of_feature(whiten(terms), whiten(residuals)) > MAX_P_VALUE:
-            return True
-        if loss.is_quadratic:  # Then the F test is the likelihood ratio test.
+        terms = fit.standardised(np.array(feature.terms))
+        if (weights is not None and np.ptp(weights)) or not (loss.is_quadratic or loss.has_classes):
+            weights = np.ones(len(y)) if weights is None else weights
+            weighted = weights * (residuals - np.average(residuals, weights=weights))
+            shares = weights * means if loss.is_never_negative else weights  # in the intercept
+            centred = terms - np.average(terms, 0, shares)
+            return robust_score_test(whiten(centred), whiten(weighted)) <= level
+        if p_value_of_feature(whiten(terms), whiten(residuals)) > level:
             return False
-        leading = int(np.abs(self.coef[feature.terms]).argmax())
-        return likelihood_ratio_test(loss, terms, leading, others, y) > MAX_P_VALUE
+        if loss.is_quadratic:  # Then the F test is the likelihood ratio test.
+            return True
+        leading = int(np.abs(coef[feature.terms]).argmax())
+        return likelihood_ratio_test(loss, terms, leading, others, y) <= level
+
+    def _could_be_chance(self, feature: Feature, with_copies: list[int]) -> bool:
+        """At a small alpha, or among many levels, L1 uses even an unrelated feature steadily.
+
+        Each of several classes is tested against the rest, and all those tests are paid for.
+        """
+        problem, terms = self.fit.problem, self.fit.standardised(np.array(with_copies))
+        others = self.eta - self.coef[:, with_copies] @ terms.T
+        if np.isin(self.partners.used, with_copies).all():  # Then all that is left is rounding.
+            offset = problem.offset_of(self.fit.sample.rows)
+            others = offset + (others - offset)[:, :1]
+        if problem.outputs:
+            rests = (np.delete(others, each, axis=0) for each in range(len(others)))
+            others = others - np.array([np.logaddexp.reduce(rest) for rest in rests])
+        targets = np.atleast_2d(problem.loss.observed(problem.y, problem.outputs))
+        by_class = zip(targets, others, self.coef, strict=True)
+        return not any(self._passes(feature, *each) for each in by_class)
 
     def _explained(
         self, verdict: str, feature: Feature, with_copies: list[int]
@@ -91,23 +119,24 @@ class Judge:
         if verdict == "kept":
             if self._could_be_chance(feature, with_copies):
                 return "unstable", "chance", None
-            if feature.empty_term is not None and not self.coef[feature.terms[0]]:
+            if feature.empty_term is not None and not self.coef[:, feature.terms[0]].any():
                 return verdict, "empty", self.partners.empty_alike(feature)
             return verdict, "", None
         if verdict == "dropped" and (cover := self.partners.cover(feature)):
             return verdict, "covered", cover
-        if not self.coef[with_copies].any() and self.partners.would_add_much(feature):
+        if not self.coef[:, with_copies].any() and self.partners.would_add_much(feature):
             return verdict, "penalty", None
         return verdict, "weak" if verdict == "dropped" else "", None
 
     def _judged(self, feature: Feature, together: list[Feature], shares_a_term: bool) -> Verdict:
         terms = [term for member in together for term in member.terms]
-        frequency = zero_frequency(self.halves[:, terms], has_levels=len(feature.terms) > 1)
-        by_halves = by_stability(not self.coef[terms].any(), frequency)
+        halves = self.halves[..., terms].reshape(len(self.halves), -1)
+        frequency = zero_frequency(halves, has_levels=len(feature.terms) > 1)
+        by_halves = by_stability(not self.coef[:, terms].any(), frequency)
         verdict, cause, partner = self._explained(by_halves, feature, terms)
         if partner is None and (verdict == "unstable" or shares_a_term):
             partner = self.partners.closest(feature, terms)
-        effect = float(np.abs(self.coef[feature.terms]).max())
+        effect = float(np.abs(self.coef[:, feature.terms]).max())
         copies = sorted(member.name for member in together if member is not feature)
         return Verdict(verdict, cause, frequency, effect, partner or Partner(), copies)
 

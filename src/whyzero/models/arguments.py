@@ -21,6 +21,25 @@ def one_for_each(
     return np.full(count, values)
 
 
+def row_weights(given: ArrayLike | None, rows: int) -> Floats | None:
+    weights = one_for_each(given, "sample_weight", rows, is_size=True)
+    if weights is not None and not weights.any():
+        raise ValueError("sample_weight must have a weight that is not zero")
+    return weights
+
+
+def checked_offset(given: ArrayLike | None, rows: int, outputs: tuple[int, ...]) -> Floats | None:
+    """It is given with a column for each of several classes, and returned with a row for each."""
+    if given is None or not outputs:
+        return one_for_each(given, "offset", rows)
+    if (values := finite_copy(given, "offset")).shape not in ((), (rows, *outputs)):
+        raise ValueError(
+            f"offset must have shape {(rows, *outputs)}, a column for each class, "
+            f"not {values.shape}"
+        )
+    return np.full((*outputs, rows), values.T)
+
+
 def checked_alphas(given: ArrayLike) -> Floats:
     alphas = finite_copy(given, "alphas")
     if alphas.ndim != 1 or not len(alphas) or (alphas < 0).any():

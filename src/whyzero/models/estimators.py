@@ -11,13 +11,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from whyzero.arrays import Floats
-from whyzero.models.arguments import checked_alphas, one_for_each
+from whyzero.models.arguments import checked_alphas, checked_offset, one_for_each, row_weights
 from whyzero.models.curves import Curve
 from whyzero.models.fit import Fit, Fitted
 from whyzero.models.fitting import fit_all, penalty_of
 from whyzero.models.problem import LARGEST, SMALLEST, Problem, check_target, unit_rescaling
 from whyzero.models.relaxing import blends, relaxed_curves
-from whyzero.models.resampling import Fold, can_be_fitted
+from whyzero.models.resampling import Fold
 from whyzero.models.validation import alpha_grid, curves_at, whole_curves
 from whyzero.solvers.losses import LOSSES, Loss
 from whyzero.solvers.penalty import as_parameter
@@ -153,12 +153,10 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
         sample_weight: ArrayLike | None,
         offset: ArrayLike | None,
         groups: ArrayLike | None,
-    ) -> tuple[Floats, float]:
+    ) -> tuple[Floats, Floats]:
         self._check_parameters()
         penalty = penalty_of(as_parameter(self.l1_ratio, "l1_ratio", 1))
-        weights = one_for_each(sample_weight, "sample_weight", len(y), is_size=True)
-        if weights is not None and not weights.any():
-            raise ValueError("sample_weight must have a weight that is not zero")
+        weights = row_weights(sample_weight, len(y))
         rescaling = unit_rescaling(X)
         if (is_rescaled := (rescaling != 1).any()) and not self.standardize:
             raise ValueError(
@@ -169,7 +167,7 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
             y,
             loss,
             sample_weight=weights,
-            offset=one_for_each(offset, "offset", len(y)),
+            offset=checked_offset(offset, len(y), loss.outputs(y)),
             penalty_factor=one_for_each(
                 self.penalty_factor, "penalty_factor", X.shape[1], is_size=True
             ),
@@ -177,25 +175,25 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
             fit_intercept=bool(self.fit_intercept),
         )
         check_target(y[problem.rows], loss)
-        if loss.has_classes and not can_be_fitted(problem, problem.rows):
-            raise ValueError("the rows with a sample_weight over 0 are all of one class")
         for name in (name for name in OF_VALIDATION if hasattr(self, name)):
             delattr(self, name)  # It is of an earlier fit.
         fit, self._has_offset = fit_all(problem), offset is not None
         if self.alpha is not None and not self.relax:
             self.alpha_, self.gamma_ = float(self.alpha), 1.0
             [coef], [intercept] = _in_own_units(fit, fit.at(penalty, np.array([self.alpha_])))
-            return coef * rescaling, float(intercept)
+            return coef * rescaling, intercept
         path, chosen = self._validate(fit, groups)
         coefs, self.intercept_path_ = _in_own_units(fit, path)
         self.coef_path_ = coefs * rescaling
-        return self.coef_path_[chosen].copy(), float(self.intercept_path_[chosen])
+        return self.coef_path_[chosen].copy(), self.intercept_path_[chosen].copy()
 
     def _predictors(self, X: ArrayLike, offset: ArrayLike | None) -> Floats:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        eta: Floats = np.asarray(X) @ np.ravel(self.coef_) + self.intercept_
-        if (given := one_for_each(offset, "offset", len(eta))) is not None:
+        coef = np.atleast_2d(self.coef_)
+        eta: Floats = np.asarray(X @ coef.T + self.intercept_).T
+        eta = eta[0] if len(coef) == 1 else eta
+        if (given := checked_offset(offset, eta.shape[-1], eta.shape[:-1])) is not None:
             return eta + given
         if self._has_offset:
             raise ValueError("the model was fitted with an offset, so give one here too, such as 0")
@@ -250,9 +248,10 @@ class LinearRegressor(RegressorMixin, _LinearModel):  # type: ignore[misc]
         if self.loss not in losses:
             raise ValueError(f"loss must be {' or '.join(map(repr, losses))}, not {self.loss!r}")
         features, target = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True)
-        self.coef_, self.intercept_ = self._fit(
+        self.coef_, intercept = self._fit(
             features, target.astype(np.float64), LOSSES[self.loss], sample_weight, offset, groups
         )
+        self.intercept_ = float(intercept)
         return self
 
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
@@ -266,7 +265,7 @@ class LinearRegressor(RegressorMixin, _LinearModel):  # type: ignore[misc]
 
 
 class LinearClassifier(ClassifierMixin, _LinearModel):  # type: ignore[misc]
-    __doc__ = f"""Penalised logistic regression, at its certified optimum.
+    __doc__ = f"""Penalised logistic regression, or multinomial for more than two classes, certified.
 
     Parameters
     ----------{PARAMETERS}"""
@@ -279,31 +278,42 @@ class LinearClassifier(ClassifierMixin, _LinearModel):  # type: ignore[misc]
         offset: ArrayLike | None = None,
         groups: ArrayLike | None = None,
     ) -> Self:
-        """`offset` is added to each row's log-odds, and `groups` goes to the splitter."""
+        """`offset` is added to each row's log-odds, or has a column for each of several classes.
+
+        `groups` goes to the splitter.
+        """
         features, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) != 2:
-            count = "1 class" if len(self.classes_) == 1 else f"{len(self.classes_)} classes"
-            raise ValueError(f"Only binary classification is supported, and y has {count}")
+        weights = row_weights(sample_weight, len(labels))
+        # A class whose rows all have no weight is not there at all.
+        self.classes_ = np.unique(labels if weights is None else labels[weights > 0])
+        if len(self.classes_) < 2:
+            rows = "the rows" if weights is None else "the rows with a sample_weight over 0"
+            raise ValueError(f"{rows} are all of one class")
+        codes = np.searchsorted(self.classes_, labels).clip(max=len(self.classes_) - 1)
         coef, intercept = self._fit(
-            features, codes.astype(np.float64), LOSSES["logistic"], sample_weight, offset, groups
+            features, codes.astype(np.float64), self._loss, weights, offset, groups
         )
-        self.coef_, self.intercept_ = coef[None], np.array([intercept])
+        self.coef_, self.intercept_ = np.atleast_2d(coef), np.atleast_1d(intercept)
         return self
 
+    @property
+    def _loss(self) -> Loss:
+        return LOSSES["logistic" if len(self.classes_) == 2 else "multinomial"]
+
     def decision_function(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
-        """The log of the odds of `classes_[1]`."""
-        return self._predictors(X, offset)
+        """The log of the odds of `classes_[1]`; or, of more than two, a score for each class."""
+        return self._predictors(X, offset).T
+
+    def _scores(self, X: ArrayLike, offset: ArrayLike | None) -> Floats:
+        """With a row for each class."""
+        eta = self._predictors(X, offset)
+        return eta if eta.ndim == 2 else np.array([-eta, eta])
 
     def predict_proba(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
-        return LOSSES["logistic"].inverse_link(np.outer(self._predictors(X, offset), [-1, 1]))
+        scores = self._scores(X, offset)
+        return self._loss.inverse_link(scores).T
 
     def predict(self, X: ArrayLike, offset: ArrayLike | None = None) -> NDArray[Any]:
-        is_second = self._predictors(X, offset) > 0
-        return np.asarray(self.classes_[is_second.astype(np.int64)])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+        likeliest = self._scores(X, offset).argmax(axis=0)
+        return np.asarray(self.classes_[likeliest])

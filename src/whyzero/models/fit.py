@@ -2,18 +2,20 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Floats, Ints
+from whyzero.arrays import Flags, Floats, Ints
 from whyzero.models.free_terms import FreeTerms
 from whyzero.models.sample import Sample
 from whyzero.models.scaling import learn, pool
 from whyzero.models.ties import Copies, find_copies
 from whyzero.solvers import Quadratic
 from whyzero.solvers.factors import Factors
+from whyzero.solvers.glm.columns import times
 from whyzero.solvers.glm.newton import Separable
 from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.penalty import Blend
@@ -23,10 +25,15 @@ NEXT_TO_NO_PENALTY = 1e-5  # for rows whose targets are separable
 
 
 class Fitted(NamedTuple):
-    """With a row for each alpha."""
+    """The first axis is of the alphas, and any next one of the classes."""
 
     coef: Floats
     intercepts: Floats
+
+    @property
+    def used(self) -> Flags:
+        """At each alpha, whether each term has a coefficient, in any class."""
+        return np.asarray(self.coef.reshape(len(self.coef), -1, self.coef.shape[-1]).any(axis=1))
 
     @classmethod
     def stacked(cls, *parts: "Fitted") -> "Fitted":
@@ -97,18 +104,22 @@ class Fit(ABC):
         intercepts = fitted.intercepts - fitted.coef / self.scaling.scales @ self.scaling.means
         return Fitted(self.scaling.unpooled(fitted.coef) + 0.0, intercepts)
 
+    def _stretches(self, fitted: Fitted, rows: Ints) -> Iterator[tuple[Ints, Floats]]:
+        """Some of the rows at a time, with their η."""
+        used = np.flatnonzero(fitted.used.any(axis=0))
+        coef = fitted.coef[..., used] if len(used) < self.size else fitted.coef
+        step = max(CELLS_AT_ONCE // max(self.size, fitted.intercepts.size), 1)
+        for own in (rows[start : start + step] for start in range(0, len(rows), step)):
+            block = pool(self.problem.X[own], self.scaling.merges)
+            eta = times(coef, self.scaling.standardised(block, used).T)
+            eta += fitted.intercepts[..., None]
+            if self.problem.offset is not None:
+                eta += self.problem.offset_of(own)
+            yield own, eta
+
     def predictors(self, fitted: Fitted, rows: Ints) -> Floats:
         """η, with a row for each alpha."""
-        used = np.flatnonzero(fitted.coef.any(axis=0))
-        coef = fitted.coef[:, used] if len(used) < self.size else fitted.coef
-        eta, step = np.empty((len(coef), len(rows))), max(CELLS_AT_ONCE // self.size, 1)
-        for start in range(0, len(rows), step):
-            block = pool(self.problem.X[rows[start : start + step]], self.scaling.merges)
-            eta[:, start : start + step] = coef @ self.scaling.standardised(block, used).T
-        eta += fitted.intercepts[:, None]
-        if self.problem.offset is not None:
-            eta += self.problem.offset[rows]
-        return eta
+        return np.concatenate([eta for _, eta in self._stretches(fitted, rows)], axis=-1)
 
     def mean_deviances(self, eta: Floats, rows: Ints) -> Floats:
         y, weights = self.problem.y[rows], self.problem.weights_of(rows)
@@ -119,16 +130,23 @@ class Fit(ABC):
 
     def errors(self, fitted: Fitted, tested: Sample) -> Floats:
         """The mean deviance, for each alpha. Under least squares, that is the squared error."""
-        return self.mean_deviances(self.predictors(fitted, tested.rows), tested.rows)
+        total, errors = self.problem.total_weight(tested.rows), np.zeros(len(fitted.coef))
+        for rows, eta in self._stretches(fitted, tested.rows):
+            errors += self.mean_deviances(eta, rows) * (self.problem.total_weight(rows) / total)
+        return errors
+
+    def for_validation(self, penalty: Blend, alphas: Floats) -> Fitted:
+        """As `at`, for fits of which only the error is wanted."""
+        return self.at(penalty, alphas)
 
     def errors_at(self, penalty: Blend, alphas: Floats, tested: Sample) -> Floats:
         """At alpha 0, separable targets have no fit. Its error counts as infinite."""
         try:
-            return self.errors(self.at(penalty, alphas), tested)
+            return self.errors(self.for_validation(penalty, alphas), tested)
         except Separable:
             errors = np.full(len(alphas), np.inf)
             if alphas.any():
-                errors[alphas > 0] = self.errors(self.at(penalty, alphas[alphas > 0]), tested)
+                errors[alphas > 0] = self.errors_at(penalty, alphas[alphas > 0], tested)
             return errors
 
     def at_or_near(self, penalty: Blend, alpha: float) -> Fitted:
@@ -139,8 +157,12 @@ class Fit(ABC):
             return self.at(penalty, np.array([alpha or NEXT_TO_NO_PENALTY]))
 
     def plain(self) -> Fitted:
-        """With no terms at all, for a problem with no offset."""
-        return Fitted(np.zeros((1, self.size)), np.array([self.problem.loss.link(self.mean)]))
+        """With no terms at all."""
+        return Fitted(np.zeros((1, self.size)), np.array([self.mean]))
+
+    def plain_moments(self) -> tuple[Floats, Floats]:
+        """What the plain fit leaves of each target: its products with the terms, and its variance."""
+        return self.least_squares.neg_gradient, np.array([self.deviation**2])
 
     @property
     def null_curvature(self) -> float:

@@ -39,7 +39,7 @@ class Problem:
     # How the rows may be split.
     groups: Ints | None = None  # Rows with one number stay together.
     times: Floats | None = None  # of a series, which is tested forwards
-    strata: Floats | None = None  # 0 and 1, each spread evenly; by default the classes
+    strata: Floats | None = None  # whole numbers, each spread evenly; by default the classes
     fold_ids: Ints | None = None  # the user's own folds
 
     @cached_property
@@ -50,9 +50,15 @@ class Problem:
         return np.flatnonzero(self.sample_weight > 0)
 
     @cached_property
+    def outputs(self) -> tuple[int, ...]:
+        """The shape of one row's η. Such an axis always comes just before the last."""
+        return self.loss.outputs(self.y)
+
+    @cached_property
     def y_less_offset(self) -> Floats:
         """Under least squares, an offset is only a shift of the target."""
-        return self.y if self.offset is None else self.y - self.offset
+        is_shifted = self.offset is not None and self.loss.is_quadratic
+        return self.y - self.offset_of(np.arange(len(self.y))) if is_shifted else self.y
 
     def weights_of(self, rows: Ints) -> Floats | None:
         """Scaled to a mean of 1."""
@@ -64,7 +70,9 @@ class Problem:
         return len(rows) if self.sample_weight is None else float(self.sample_weight[rows].sum())
 
     def offset_of(self, rows: Ints) -> Floats:
-        return np.zeros(len(rows)) if self.offset is None else self.offset[rows]
+        if self.offset is None:
+            return np.zeros((*self.outputs, len(rows)))
+        return self.offset.take(rows, axis=-1)
 
 
 def unit_rescaling(X: Floats) -> Floats:

@@ -26,7 +26,7 @@ def blends(fit: Fit, penalty: Blend, alphas: Floats) -> dict[float, Fitted]:
         return fit.refitted(np.array(support, np.int64))
 
     shrunk = fit.at(penalty, alphas)
-    supports = (shrunk.coef != 0) & ~fit.factors.is_free
+    supports = shrunk.used & ~fit.factors.is_free
     free = Fitted.stacked(*(refitted(tuple(np.flatnonzero(row).tolist())) for row in supports))
     return {
         gamma: Fitted(*(gamma * a + (1 - gamma) * b for a, b in zip(shrunk, free, strict=True)))

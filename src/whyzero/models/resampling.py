@@ -16,6 +16,20 @@ ENOUGH_TESTS = 20_000  # rows, over all repeats, where each fit takes Newton ste
 BLOCKS = 10  # into which a series is cut for its halves
 
 
+def _runs(members: Ints, labels: Ints) -> Ints:
+    """For each group, the run in which it is dealt: that of its rarest class.
+
+    Of two classes, the groups with both lie between the others, so each class is dealt in one run.
+    """
+    if labels.max() <= 1:
+        has_ones, has_zeros = (np.bincount(members, labels == label) > 0 for label in (1, 0))
+        return np.asarray(has_ones.astype(int) - has_zeros)
+    rarities = np.bincount(labels).argsort(kind="stable").argsort()
+    runs = np.full(members.max() + 1, len(rarities))
+    np.minimum.at(runs, members, rarities[labels])
+    return runs
+
+
 def splits(
     rows: Ints, groups: Ints, count: int, rng: np.random.Generator, labels: Floats | None = None
 ) -> list[Split]:
@@ -24,9 +38,7 @@ def splits(
     members = (present.cumsum() - 1)[groups[rows]]
     turns = rng.permutation(members.max() + 1)
     if labels is not None:
-        # The groups with both classes lie between the others, so each class is dealt in one run.
-        has_ones, has_zeros = (np.bincount(members, labels[rows] == label) > 0 for label in (1, 0))
-        turns = np.lexsort((turns, has_ones.astype(int) - has_zeros)).argsort()
+        turns = np.lexsort((turns, _runs(members, labels[rows].astype(np.int64)))).argsort()
     return _by_id(rows, (turns % count)[members], np.arange(count))
 
 
@@ -48,7 +60,11 @@ def _strata(problem: Problem) -> Floats | None:
 
 
 def can_be_fitted(problem: Problem, rows: Ints) -> bool:
-    return len(rows) > 1 and not (problem.loss.has_classes and np.ptp(problem.y[rows]) == 0)
+    """Some rows, with every class."""
+    if not problem.loss.has_classes:
+        return len(rows) > 1
+    classes = np.count_nonzero(np.bincount(problem.y[rows].astype(np.int64)))
+    return bool(classes == max((2, *problem.outputs)))
 
 
 def _by_size(problem: Problem, rows: Ints, groups: Ints) -> Ints:

@@ -8,6 +8,7 @@ from whyzero.arrays import Floats, Ints
 from whyzero.pipeline.seeding import stream
 from whyzero.solvers.grids.path import GridPath
 from whyzero.solvers.kernels.products import DENSE
+from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
 COPY_TOLERANCE = 1e-7
@@ -41,6 +42,18 @@ def share_evenly(coef: Floats, copies: Copies) -> Floats:
         signs = copies.signs[terms]
         coef[:, terms] = np.outer(coef[:, terms] @ signs / len(terms), signs)
     return coef
+
+
+def centre_classes(coef: Floats, penalty: Blend) -> None:
+    """In place. A number that is added to a term in all classes changes no probability.
+
+    Under L1 with an even count of classes, all shifts between the middle two tie. As in glmnet,
+    the one halfway is taken. A ridge settles the shift, if its alpha is not 0.
+    """
+    if penalty.l1_ratio in (0, 1):
+        used = np.flatnonzero(coef.any(axis=(0, 1)))
+        middle = np.median if penalty.l1_ratio else np.mean
+        coef[..., used] -= middle(coef[..., used], axis=1, keepdims=True)
 
 
 def _dependent_terms(hessian: Floats) -> Ints:

@@ -3,7 +3,7 @@
 from whyzero.errors import SolverError
 from whyzero.solvers.elastic.penalty import ElasticNet
 from whyzero.solvers.glm.problem import Glm, Logistic
-from whyzero.solvers.grids.path import grid_path
+from whyzero.solvers.grids.path import glm_path, grid_path
 from whyzero.solvers.l1.path import L1Path, l1_path
 from whyzero.solvers.l1.penalty import L1
 from whyzero.solvers.l2.path import l2_path
@@ -28,6 +28,7 @@ __all__ = [
     "Solution",
     "SolverError",
     "as_penalty",
+    "glm_path",
     "grid_path",
     "l1_path",
     "l2_path",

@@ -21,7 +21,6 @@ from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
 MAX_STEPS = 1000  # On separable data a step moves η by about 1, and e⁻⁷⁴⁵ is 0.
-MIN_CURVATURE = 1e-6  # beside the row's own gradient. A row that is far on the wrong side has none.
 DAMPING = 1e-13  # of H's diagonal, which keeps a model definite
 SETTLED = 1e-4  # the change of η in the last step
 SHORT = 0.1  # a change of η over which the model cannot be far out
@@ -45,28 +44,23 @@ def projected_out(free: Floats, others: Floats) -> tuple[Floats, Floats]:
 
 def _model_optimum(glm: Glm, coef: Floats, eta: Floats, minimise: Minimiser) -> Floats:
     """The model is a weighted regression. What free coefficients can fit is taken out first."""
-    gradients, free = glm.rows * glm.row_gradients(eta), glm.factors.is_free
-    roots = np.sqrt(np.maximum(glm.rows * glm.row_curvatures(eta), MIN_CURVATURE * abs(gradients)))
-    # In a row that is fitted to the last digit, everything is 0.
-    working_residuals = -gradients / np.where(roots > 0, roots, 1)
-    both = np.vstack([glm.columns[~free] * roots, working_residuals]).T
-    both, slopes = projected_out((glm.columns[free] * roots).T, both)
-    X, residuals, found = both[:, :-1], both[:, -1], coef.copy()
-    if X.shape[1] > glm.rows:
+    (columns, working_residuals), free = glm.as_regression(eta), glm.factors.is_free
+    both, slopes = projected_out(columns[free].T, np.vstack([columns[~free], working_residuals]).T)
+    X, residuals, found, rows = both[:, :-1], both[:, -1], coef.copy(), len(both)
+    if X.shape[1] > rows:
         found[~free] = minimise(Quadratic.from_regression(X, X @ coef[~free] + residuals))
     elif X.size:
-        hessian = X.T @ X / glm.rows
+        hessian = X.T @ X / rows
         hessian[np.diag_indices_from(hessian)] *= 1 + DAMPING
-        neg_gradient = hessian @ coef[~free] + residuals @ X / glm.rows
-        size = math.sqrt(np.mean((roots * (eta - glm.offset)) ** 2 + residuals**2))
+        neg_gradient = hessian @ coef[~free] + residuals @ X / rows
+        size = math.sqrt(np.mean((coef @ columns) ** 2 + residuals**2))
         found[~free] = minimise(Quadratic.from_moments(hessian, neg_gradient, size))
     found[free] += slopes[:, -1] - slopes[:, :-1] @ (found - coef)[~free]
     return found
 
 
 def _check_bounded(glm: Glm, direction: Floats) -> None:
-    changes, downhill = direction @ glm.columns, glm.loss.falls_towards(glm.y)
-    gains = np.where(downhill == 0, -np.abs(changes), downhill * changes)
+    gains = glm.loss.gains(glm.y, glm.changes(direction))
     if gains.max() > SETTLED and gains.min() >= -LEVEL * gains.max():
         raise Separable(
             "the targets are separable: some coefficients misplace no row, and the loss falls for "
@@ -80,7 +74,7 @@ def _step_length(
     """By Armijo's rule. `changes` are those of η over the whole step."""
     length, largest = 1.0, np.abs(changes).max()
     if largest > SHORT:
-        promised = penalty_at(1) - penalty_at(0) + glm.row_gradients(eta) @ changes
+        promised = penalty_at(1) - penalty_at(0) + float(np.vdot(glm.row_gradients(eta), changes))
         before = (glm.value(eta) + penalty_at(0)) * (1 + 1000 * EPSILON)
         while length * largest > SHORT:
             after = glm.value(eta + length * changes) + penalty_at(length)
@@ -107,7 +101,7 @@ def by_newton(
         step = found - coef
         for direction in (step, found):
             _check_bounded(glm, direction * is_free)
-        changes = step @ glm.columns
+        changes = glm.changes(step)
         if np.abs(changes).max() < SETTLED:
             short_steps += 1
             [residual] = glm.judge(ratio, np.array([alpha]), found[None])[1]

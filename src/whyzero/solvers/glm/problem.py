@@ -5,26 +5,34 @@
 The gradient is Xᵀ(v·loss′), and the Hessian is Xᵀ diag(v·loss″) X.
 """
 
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers.factors import Factors
+from whyzero.solvers.glm.columns import Matrix, dense, is_sparse, times
 from whyzero.solvers.losses import LOSSES, Loss
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.quadratic import regression_arrays
 
 CELLS_AT_ONCE, MIN_ROWS_AT_ONCE = 50_000, 256  # so that the work stays in the processor's cache
+MIN_CURVATURE = 1e-6  # beside the row's own gradient. A row that is far on the wrong side has none.
 
 
 @dataclass(frozen=True, repr=False)
 class Glm:
-    """Its arrays are neither copied nor checked."""
+    """Its arrays are neither copied nor checked. Coefficients and η may have a row for each alpha.
+
+    Here each column has one coefficient. In classes.py it has several.
+    """
 
     loss: Loss
-    columns: Floats  # Xᵀ
+    columns: Matrix  # Xᵀ
     y: Floats
     row_weights: Floats  # v, which adds up to 1
     offset: Floats
@@ -32,27 +40,67 @@ class Glm:
 
     @property
     def dimension(self) -> int:
-        return len(self.columns)
+        return len(self.factors.l1)
 
     @property
     def rows(self) -> int:
         return len(self.y)
 
-    def with_columns(self, columns: Floats, factors: Factors) -> "Glm":
-        return Glm(self.loss, columns, self.y, self.row_weights, self.offset, factors)
+    @property
+    def outputs(self) -> int:
+        """How many predictors a row has."""
+        return self.offset.size // self.rows
 
-    def only(self, terms: Ints) -> "Glm":
+    @property
+    def places(self) -> tuple[Ints, Ints]:
+        """Each coefficient's predictor, and its column."""
+        return np.zeros(self.dimension, np.int64), np.arange(self.dimension)
+
+    @property
+    def column_factors(self) -> Factors:
+        return self.factors
+
+    def changed(self, **fields: object) -> Self:
+        changed = copy(self)
+        vars(changed).update(fields)
+        return changed
+
+    def with_columns(self, columns: Matrix, factors: Factors) -> "Glm":
+        """`factors` has an entry for each column."""
+        return self.changed(columns=columns, factors=factors)
+
+    def only(self, terms: Ints) -> Self:
         """With every other coefficient held at 0."""
         if len(terms) == self.dimension:
             return self
-        return self.with_columns(self.columns[terms], self.factors.only(terms))
+        return self.changed(columns=self.columns[terms], factors=self.factors.only(terms))
+
+    def by_column(self, coef: Floats) -> Floats:
+        """With the last axis running over the columns."""
+        return coef
+
+    def by_coefficient(self, values: Floats) -> Floats:
+        """The inverse of `by_column`."""
+        return values
+
+    def changes(self, step: Floats) -> Floats:
+        """Of η."""
+        return times(self.by_column(step), self.columns)
+
+    def products(self, row_values: Floats) -> Floats:
+        """Xᵀ times them."""
+        return self.by_coefficient(times(row_values, self.columns.T))
+
+    def _sizes(self, row_sizes: Floats) -> Floats:
+        """The sum of the sizes of the terms in `products`."""
+        return times(row_sizes, abs(self.columns).T)
 
     def predictors(self, coef: Floats) -> Floats:
-        """η, for one set of coefficients or for a row of them at each alpha."""
+        """η."""
         used = np.flatnonzero(np.atleast_2d(coef).any(axis=0))
         if 2 * len(used) < self.dimension:
-            return np.asarray(coef[..., used] @ self.columns[used] + self.offset)
-        return np.asarray(coef @ self.columns + self.offset)
+            return self.only(used).changes(coef[..., used]) + self.offset
+        return self.changes(coef) + self.offset
 
     def value(self, eta: Floats) -> float:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -66,8 +114,46 @@ class Glm:
         with np.errstate(over="ignore"):
             return self.row_weights * self.loss.curvature(self.y, eta)
 
-    def neg_gradient(self, coef: Floats) -> Floats:
-        return np.asarray(-(self.columns @ self.row_gradients(self.predictors(coef))))
+    def row_couplings(self, eta: Floats) -> Floats:
+        return np.asarray(np.sqrt(self.row_weights) * self.loss.coupling(eta))
+
+    def hessian(self, terms: Ints, curvatures: Floats, couplings: Floats) -> Floats:
+        """On those coefficients."""
+        scaled = dense(self.columns[terms])
+        scaled *= np.sqrt(curvatures)
+        return scaled @ scaled.T
+
+    def _model_curvatures(self, eta: Floats) -> tuple[Floats, Floats]:
+        """With the gradients."""
+        gradients = self.row_gradients(eta)
+        return np.maximum(self.row_curvatures(eta), MIN_CURVATURE * abs(gradients)), gradients
+
+    def as_regression(self, eta: Floats) -> tuple[Floats, Floats]:
+        """Zᵀ and r, such that the mean of (r − Z·step)²/2 is the loss's quadratic model at η."""
+        curvatures, gradients = self._model_curvatures(eta)
+        roots = np.sqrt(self.rows * curvatures)
+        # In a row that is fitted to the last digit, everything is 0.
+        return dense(self.columns) * roots, -self.rows * gradients / np.where(roots > 0, roots, 1)
+
+    def _stretches(self, alphas: int) -> Iterator[Self]:
+        """The same model on a few rows at a time."""
+        step = max(CELLS_AT_ONCE // (alphas * self.outputs), MIN_ROWS_AT_ONCE)
+        if step >= self.rows or is_sparse(self.columns):
+            yield self
+            return
+        for rows in (slice(start, start + step) for start in range(0, self.rows, step)):
+            yield self.changed(
+                columns=self.columns[:, rows],
+                y=self.y[rows],
+                row_weights=self.row_weights[rows],
+                offset=self.offset[..., rows],
+            )
+
+    def neg_gradients(self, coef: Floats) -> Floats:
+        """For a row of coefficients at each alpha."""
+        parts = self._stretches(len(coef))
+        found = (part.products(-part.row_gradients(part.predictors(coef))) for part in parts)
+        return sum(found, start=next(found))
 
     def _gradients(self, coef: Floats, in_full: bool) -> tuple[Floats, Floats]:
         """The negative gradients, and the sum of the sizes of each one's terms.
@@ -78,16 +164,16 @@ class Glm:
         """
         used = np.flatnonzero(coef.any(axis=0) | self.factors.is_free | in_full)
         neg_gradients, terms_of_used = np.zeros(coef.shape), np.zeros((len(coef), len(used)))
-        coef, step = coef[:, used], max(CELLS_AT_ONCE // len(coef), MIN_ROWS_AT_ONCE)
-        for rows in (slice(start, start + step) for start in range(0, self.rows, step)):
-            y, weights, columns = self.y[rows], self.row_weights[rows], self.columns[used, rows]
-            eta = coef @ columns + self.offset[rows]
-            row_gradients = weights * self.loss.gradient(y, eta)
-            neg_gradients -= row_gradients @ self.columns[:, rows].T
+        coef = coef[:, used]
+        for part in self._stretches(len(coef)):
+            in_use = part.only(used)
+            eta = in_use.changes(coef) + part.offset
+            row_gradients = part.row_gradients(eta)
+            neg_gradients -= part.products(row_gradients)
             row_terms = np.abs(row_gradients, out=row_gradients)
             if in_full:
-                row_terms = np.maximum(row_terms, weights * self.loss.curvature(y, eta))
-            terms_of_used += row_terms @ np.abs(columns, out=columns).T
+                row_terms = np.maximum(row_terms, part.row_curvatures(eta))
+            terms_of_used += in_use._sizes(row_terms)
         terms = np.abs(neg_gradients)
         terms[:, used] = terms_of_used
         return neg_gradients, terms

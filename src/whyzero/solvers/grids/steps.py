@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.solvers.grids.gradients import ROWS_AT_ONCE, Gradients, Smooth, find_gradients
+from whyzero.solvers.grids.gradients import Gradients, Smooth, find_gradients, new_gradients
 from whyzero.solvers.grids.lbfgs import (
     History,
     corrected_step,
@@ -26,6 +26,7 @@ from whyzero.solvers.grids.lbfgs import (
     record_outcome,
     record_step,
 )
+from whyzero.solvers.grids.stops import Stops
 from whyzero.solvers.grids.support import Support, admit, first_crossing, step_and_drop
 from whyzero.solvers.grids.warm_start import extrapolate, points_to_use
 from whyzero.solvers.kernels.compiling import kernel, kernel_part
@@ -40,6 +41,7 @@ NEAR = 0.05  # the violation, as a share of αρ, under which the other gradient
 class _Strength(NamedTuple):
     kink: float  # αρ
     ridge: float  # α(1 − ρ)
+    looseness: float
 
 
 class _Scratch(NamedTuple):
@@ -64,6 +66,16 @@ def _measure(held: Support, count: int, strength: _Strength, work: _Scratch) -> 
                 return math.nan, math.nan
             worst, largest = max(worst, share), max(largest, abs(work.violation[i]))
     return worst, largest
+
+
+@kernel_part
+def _leeway(held: Support, count: int, strength: _Strength) -> float:
+    total = 0.0
+    for i in range(count):
+        j = held.active[i]
+        total += strength.kink * held.factors.l1[j]
+        total += strength.ridge * held.factors.l2[j] * abs(held.weights[i])
+    return strength.looseness * total / max(count, 1)
 
 
 @kernel_part
@@ -115,13 +127,14 @@ def _converge(
     is_exact = loss.is_quadratic and strength.ridge == 0
     steady_steps, changed = 0, False  # the steps since A last changed, and whether it ever did
     worst = before = math.inf
+    leeway = _leeway(held, count, strength)
     forget(work.history)
     # At full rank, each exchange of one coefficient for another takes a step.
     for steps in range(MAX_STEPS + len(held.active) * is_exact):
         checks_all = loss.is_quadratic or _is_time_to_check_all(steps, steady_steps, worst, before)
         if steps or not has_gradients:
-            active = held.active[:count]
-            find_gradients(loss, active, held.weights, checks_all, work.gradients, work.spare)
+            active, out = held.active[:count], work.gradients
+            find_gradients(loss, active, held.weights, held.is_active, checks_all, leeway, out)
         before = worst
         worst, largest = _measure(held, count, strength, work)
         if not worst < math.inf:
@@ -134,11 +147,12 @@ def _converge(
             entrants = _list_entrants(held, count, strength.kink, work.gradients)
         if is_optimal_on_a and not entrants:
             if checks_all:
-                return count, steps, changed
+                # A last step costs no look at the rows, and steadies the next guess.
+                return _take_step(held, count, work) if leeway else count, steps, changed
             forget(work.history)
             steady_steps, before = 0, math.inf  # so that the next look is at all of them
             continue
-        size = admit(loss, held, count, entrants, is_optimal_on_a) if entrants else count
+        size = admit(loss, held, count, entrants, is_optimal_on_a, work.gradients)
         if size > count:
             forget(work.history)
             count, steady_steps, changed = size, 0, True
@@ -169,19 +183,19 @@ def _advance(
     loss: Smooth,
     held: Support,
     count: int,
-    ratio: float,
-    alphas: Floats,
+    stops: Stops,
     found: Floats,
     first: int,
     patience: float,
     work: _Scratch,
 ) -> int:
+    ratio, alphas = stops.ratio, stops.alphas
     is_exact, log_alphas = loss.is_quadratic and ratio == 1, np.log(alphas)
     points, fewest_steps, wasted_steps = 2, MAX_STEPS, 0
     for n in range(first, len(alphas)):
         # An exact step needs no guess, and starts where the gradients are known already.
         extrapolate(held, count, log_alphas, found, n, 1 if is_exact else min(points, n))
-        strength = _Strength(alphas[n] * ratio, alphas[n] * (1 - ratio))
+        strength = _Strength(alphas[n] * ratio, alphas[n] * (1 - ratio), stops.looseness[n])
         count, steps, changed = _converge(loss, held, count, strength, is_exact and n > first, work)
         if steps == FAILED:
             return n
@@ -198,8 +212,7 @@ def advance(
     loss: Smooth,
     held: Support,
     count: int,
-    ratio: float,
-    alphas: Floats,
+    stops: Stops,
     found: Floats,
     first: int,
     patience: float,
@@ -209,6 +222,6 @@ def advance(
     It stops where it fails, or once the factor's age has cost `patience` steps. At least one row
     before `first` holds an optimum, whose non-zeros are A.
     """
-    room, gradients = len(held.active), Gradients(*np.empty((2, found.shape[1])))
-    work = _Scratch(gradients, np.empty(room), np.empty(max(room, ROWS_AT_ONCE)), new_history(room))
-    return _advance(loss, held, count, ratio, alphas, found, first, patience, work)
+    room, gradients = len(held.active), new_gradients(loss, found.shape[1])
+    work = _Scratch(gradients, np.empty(room), np.empty(room), new_history(room))
+    return _advance(loss, held, count, stops, found, first, patience, work)

@@ -17,9 +17,9 @@ from llvmlite import binding, ir
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.ccallback import CFunc
 from numba.core.runtime import rtsys
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import intrinsic, overload
 
-from whyzero.solvers.kernels.compiling import call_back
+from whyzero.solvers.kernels.compiling import Callback, Part, call_back
 
 SOLVERS = Path(__file__).parents[1]
 SEAL_BYTES = hashlib.sha256().digest_size
@@ -83,7 +83,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
 
 def _with_cache(compiled: Any, function: Callable[..., Any]) -> Any:
-    own = Path(function.__code__.co_filename)
+    own = Path(getattr(function, "source", function.__code__.co_filename))
     is_outside = own.is_file() and not own.is_relative_to(SOLVERS)
     if own.is_file() and (folder := _cache_folder(own if is_outside else None)):
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
@@ -97,29 +97,34 @@ def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], _with_cache(dispatcher, function))
 
 
-def compile_callback(function: Callable[..., Any]) -> Any:
+def compile_callback(function: Callback) -> Any:
     """Its `address` holds for as long as it is kept."""
-    signature = (numba.float64, numba.float64), numba.float64
+    floats = numba.types.CPointer(numba.float64)
+    signature = (floats, floats, numba.int64, numba.int64), numba.void
     callback = _with_cache(CFunc(function, signature, {}, {"error_model": "numpy"}), function)
     callback.compile()
     return callback
 
 
-def _call_address(context: Any, address: Any, first: Any, second: Any) -> tuple[Any, Any]:
+def _call_address(_: Any, address: Any, y: Any, eta: Any, outputs: Any, length: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
-        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])
+        arrays = zip(signature.args[1:3], arguments[1:3], strict=True)
+        given = [context.make_array(kind)(context, builder, each).data for kind, each in arrays]
+        given += arguments[3:]
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in given])
+        builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), given)
+        return context.get_dummy_value()
 
-    return numba.float64(numba.int64, numba.float64, numba.float64), generate
+    return numba.void(numba.int64, y, eta, numba.int64, numba.int64), generate
 
 
 _call = intrinsic(_call_address)
-overload(call_back, strict=False, jit_options={"forceinline": True})(
-    lambda address, first, second: lambda address, first, second: _call(address, first, second)
-)
 
 
-def register_part(function: Callable[..., Any], any_order: bool) -> None:
+def register_part(part: Part) -> None:
     """Inlined, since a call copies seven words for each array; and with no reference counting."""
-    fastmath = {"reassoc", "contract"} if any_order else False
-    register_jitable(_nrt=False, forceinline=True, fastmath=fastmath, **OPTIONS)(function)
+    options = {"_nrt": False, "forceinline": True, "fastmath": part.fastmath or False, **OPTIONS}
+    overload(part.function, strict=False, jit_options=options)(lambda *_: part.body)
+
+
+register_part(Part(call_back, lambda at, y, eta, rows, size: _call(at, y, eta, rows, size), set()))

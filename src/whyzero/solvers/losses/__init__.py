@@ -2,6 +2,7 @@
 
 from whyzero.solvers.losses.logistic import LogisticLoss
 from whyzero.solvers.losses.loss import Loss
+from whyzero.solvers.losses.multinomial import MultinomialLoss
 from whyzero.solvers.losses.poisson import PoissonLoss
 from whyzero.solvers.losses.squared import SquaredLoss
 
@@ -9,6 +10,7 @@ LOSSES: dict[str, Loss] = {
     "squared": SquaredLoss(),
     "logistic": LogisticLoss(),
     "poisson": PoissonLoss(),
+    "multinomial": MultinomialLoss(),
 }
 
 __all__ = ["LOSSES", "Loss"]

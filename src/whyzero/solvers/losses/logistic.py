@@ -7,6 +7,7 @@ from the margin, so that a row that is fitted well keeps its digits.
 import numpy as np
 
 from whyzero.arrays import Floats
+from whyzero.solvers.kernels.exponential import exp
 from whyzero.solvers.losses.loss import Loss
 
 
@@ -20,15 +21,15 @@ class LogisticLoss(Loss):
     @staticmethod
     def gradient(y: Floats, eta: Floats) -> Floats:
         sign = 2 * y - 1
-        gradient: Floats = -sign / (1 + np.exp(sign * eta))
+        gradient: Floats = -sign / (1 + exp(sign * eta))
         return gradient
 
     def curvature(self, y: Floats, eta: Floats) -> Floats:
         odds = np.exp(-np.abs(eta))
         return np.asarray(odds / (1 + odds) ** 2)
 
-    def link(self, mean: float) -> float:
-        return float(np.log(mean) - np.log1p(-mean))
+    def link(self, mean: Floats) -> Floats:
+        return np.asarray(np.log(mean) - np.log1p(-mean))
 
     def inverse_link(self, eta: Floats) -> Floats:
         return np.asarray(np.exp(-np.logaddexp(0, -eta)))

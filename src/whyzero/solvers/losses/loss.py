@@ -6,10 +6,14 @@ from typing import ClassVar
 import numpy as np
 
 from whyzero.arrays import Floats
+from whyzero.solvers.kernels.compiling import Callback, row_by_row
 
 
 class Loss(ABC):
-    """A convex loss of a row's target y and its linear predictor η. All methods work row by row."""
+    """A convex loss of a row's target y and its linear predictor η. All methods work row by row.
+
+    A row may have several predictors. They then run along the axis of η before the last.
+    """
 
     is_quadratic: ClassVar[bool] = False  # If so, sums of products can stand in for the rows.
     has_classes: ClassVar[bool] = False  # If so, folds are stratified.
@@ -29,12 +33,29 @@ class Loss(ABC):
         """The second derivative in η."""
 
     @abstractmethod
-    def link(self, mean: float) -> float:
+    def link(self, mean: Floats) -> Floats:
         """The η that predicts this mean."""
 
     @abstractmethod
     def inverse_link(self, eta: Floats) -> Floats:
         """The mean that η predicts."""
+
+    def outputs(self, y: Floats) -> tuple[int, ...]:
+        """The shape of one row's η."""
+        return ()
+
+    def observed(self, y: Floats, outputs: tuple[int, ...]) -> Floats:
+        """That of which `inverse_link` gives the mean."""
+        return y
+
+    def coupling(self, eta: Floats) -> Floats:
+        """u, where the second derivative in two different predictors of a row is −uₖuₘ."""
+        return np.zeros_like(eta)
+
+    @property
+    def gradient_in_place(self) -> Callback:
+        """What the compiled steps call, on a stretch of rows."""
+        return row_by_row(self.gradient)
 
     def deviance(self, y: Floats, eta: Floats) -> Floats:
         return 2 * self.value(y, eta)
@@ -42,6 +63,11 @@ class Loss(ABC):
     def falls_towards(self, y: Floats) -> Floats:
         """1 or −1 where the loss falls for ever as η goes that way, and else 0."""
         return np.zeros_like(y)
+
+    def gains(self, y: Floats, changes: Floats) -> Floats:
+        """Of changes in η. If none is negative and one is positive, the loss falls for ever."""
+        downhill = self.falls_towards(y)
+        return np.where(downhill == 0, -np.abs(changes), downhill * changes)
 
     def check(self, y: Floats) -> None:
         """Raise ValueError if this loss cannot have these targets."""

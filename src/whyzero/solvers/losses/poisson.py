@@ -3,6 +3,7 @@
 import numpy as np
 
 from whyzero.arrays import Floats
+from whyzero.solvers.kernels.exponential import exp
 from whyzero.solvers.losses.loss import Loss
 
 
@@ -16,14 +17,14 @@ class PoissonLoss(Loss):
 
     @staticmethod
     def gradient(y: Floats, eta: Floats) -> Floats:
-        gradient: Floats = np.exp(eta) - y
+        gradient: Floats = exp(eta) - y
         return gradient
 
     def curvature(self, y: Floats, eta: Floats) -> Floats:
         return np.asarray(np.exp(eta))
 
-    def link(self, mean: float) -> float:
-        return float(np.log(mean))
+    def link(self, mean: Floats) -> Floats:
+        return np.asarray(np.log(mean))
 
     def inverse_link(self, eta: Floats) -> Floats:
         return np.asarray(np.exp(eta))

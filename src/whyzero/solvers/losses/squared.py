@@ -22,7 +22,7 @@ class SquaredLoss(Loss):
     def deviance(self, y: Floats, eta: Floats) -> Floats:
         return (eta - y) ** 2
 
-    def link(self, mean: float) -> float:
+    def link(self, mean: Floats) -> Floats:
         return mean
 
     def inverse_link(self, eta: Floats) -> Floats:

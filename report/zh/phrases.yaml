@@ -224,6 +224,7 @@ objective, above the lasso's: 目标函数高出 Lasso 的比例
 α (weaker penalty →): α（正则项变弱 →）
 α in use: 采用的 α
 standardised coefficient: 标准化系数
+standardised gap between classes: 各类标准化系数的极差
 error ÷ error with no features: 误差 ÷ 不用特征时的误差
 minimum: 最低点
 minimum + one standard error: 最低值 + 一个标准误
@@ -247,6 +248,7 @@ excluded: 未参与
 least squares: 最小二乘
 the plain mean: 直接用均值
 next to no penalty: 几乎不加正则项
+the plain rate: 直接用总体比率
 the plain share: 直接用总体比例
 number: 数值
 (empty): （空）
@@ -257,6 +259,9 @@ constant: 取值恒定
 constant wherever it is filled: 非空的单元格取值恒定
 empty: 整列为空
 ignored on request: 按要求忽略
+it weights the rows: 用作各行的权重
+it counts the cases: 用作各行的频数
+it is the exposure: 用作暴露量
 it names the groups: 用于分组
 it names the folds: 用于指定验证的折
 each cell is a list, a record or raw bytes: 每个单元格都是列表、记录或原始字节

@@ -94,7 +94,7 @@ def test_loss_squared_is_least_squares_on_the_digits():
 @pytest.mark.parametrize(
     ("target", "options", "cause"),
     [
-        (["a", "b", "c", "d"] * 50, {}, "4 classes"),
+        (["a", "b", "c", "d"] * 50, {"loss": "logistic"}, "4 classes"),
         (["yes"] * 3 + ["no"] * 197, {}, "too few rows have y = yes: 3"),
         (["yes", "YES"] * 100, {}, "constant"),
         (["a", "b"] * 100, {"positive": "c"}, "classes 'a' and 'b', not 'c'"),

@@ -218,7 +218,7 @@ def test_folders_without_a_usable_model(fit, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["coefficients.csv"]
     model = json.loads(fit.model.model_dump_json())
     for text, cause in (
-        (json.dumps(model | {"format": 3}), "has format 3"),
+        (json.dumps(model | {"format": 4}), "has format 4"),
         (json.dumps(model | {"encoding": "no-such"}), "damaged .encoding"),
         (json.dumps(model | {"intercept": {"l1": "1", "l2": 0}}), "damaged .intercept.l1"),
         (json.dumps(model)[:99], "damaged"),

@@ -49,6 +49,20 @@ def test_a_released_folder_opens_whole_and_predicts_the_same(tmp_path):
     assert (tmp_path / "report.html").is_file()
 
 
+def test_a_folder_of_format_2_opens_whole_and_predicts_the_same(tmp_path):
+    fit, rows = load_fit(DATA / "model-2"), pd.read_csv(DATA / "model-2/rows.csv")
+    assert (fit.model.format, fit.model.exposure, fit.classes) == (2, None, ("no", "yes"))
+    for penalty in ("l1", "l2"):
+        assert fit.predictions(rows, penalty).values == pytest.approx(rows[penalty], rel=1e-12)
+    assert "AUC = 0.838" in repr(fit) and "positive class is yes (47%" in repr(fit)
+    assert [*fit.coefficients] == ["term", "l1", "l2", "fill"]
+    fit_table(rows[["dose", "l1"]], "l1", repeats=1).save(tmp_path)
+    assert load_fit(tmp_path).model.format == 3
+    for name in ("coefficients", "levels", "features", "paths"):
+        old, new = (pd.read_csv(each / f"{name}.csv") for each in (DATA / "model-2", tmp_path))
+        assert [*old] == [*new]
+
+
 def test_a_lone_model_takes_no_verdicts_from_the_fit_that_it_replaces(folder):
     (folder / "notes.txt").write_text("mine")
     lone = load_fit(DATA / "model-1/model.json")

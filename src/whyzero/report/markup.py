@@ -11,7 +11,7 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from whyzero.pipeline.phrases import Phrases
-from whyzero.plotting.numbers import number, per_cent
+from whyzero.plotting.numbers import number, per_cent, ratio
 
 SPECIAL = re.compile(r"""[\\`*_{}\[\]<>&"'$|#!~\x00-\x1f]|^[-+=]|(?<=\d)[.)](?= )""")
 # Chinese has no space at a line's break, nor beside its punctuation. Markdown needs one after bold.
@@ -76,6 +76,7 @@ def filters(phrases: Phrases) -> dict[str, Callable[..., object]]:
     return {
         "pct": per_cent,
         "num": number,
+        "ratio": ratio,
         "whole": lambda value: f"{int(value):,}",
         "listed": partial(listed, phrases),
         "inline": lambda text: to_html(text, inline=True),

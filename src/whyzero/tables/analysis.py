@@ -6,7 +6,6 @@ import numpy as np
 
 from whyzero.arrays import Floats
 from whyzero.errors import Refusal
-from whyzero.inference.evidence import least_squares
 from whyzero.inference.selection import INDEPENDENT, Selection
 from whyzero.inference.verdicts import Dependence
 from whyzero.models.fitting import fit_all
@@ -18,6 +17,7 @@ from whyzero.tables import serial
 from whyzero.tables.encoding.design import Design
 from whyzero.tables.encoding.timelines import FILE_ORDER, Timeline, timeline
 from whyzero.tables.options import FitOptions
+from whyzero.tables.residuals import left_by, residuals_of
 
 MAX_SERIAL_TERMS = 150  # the strongest, with which ρ is estimated
 MAX_SETTLED = 0.2  # the ρ of an undifferenced series that is taken at its word
@@ -33,8 +33,10 @@ def check_solvable(design: Design, is_unpenalised: bool) -> None:
         try:
             fit_all(design.problem).at(L1, np.zeros(1))
         except Separable:
+            classes = "the classes" if design.problem.outputs else "the two classes"
+            parted = classes if design.classes else f"some rows in which {design.target_name} is 0"
             raise Refusal(
-                f"{design.file_name}: the columns separate the two classes, wholly or in some "
+                f"{design.file_name}: the columns separate {parted}, wholly or in some "
                 "level, so with alpha 0 a coefficient would be infinite. Give a larger alpha."
             ) from None
 
@@ -63,52 +65,53 @@ class Analysis:
         self.selection = Selection(
             design.problem, self.tuning, self.seed, self.workers, self._beside
         )
+        self.residuals = residuals_of(self.selection)
 
     @property
     def is_differenced(self) -> bool:
         return bool(self.differencing) and self.table.problem.loss.is_quadratic
 
-    def residuals(self) -> tuple[Floats, Floats]:
-        """The terms that validation would use, and the residuals of least squares on them."""
-        fit, sparse, target = self.selection.fit, self.tuning.sparse, self.design.target
-        [coef] = fit.at(sparse, np.array([self.selection.curves[sparse].chosen])).coef
-        count = min(np.count_nonzero(coef), len(target) // 3)
-        terms = fit.standardised(np.argsort(-np.abs(coef), kind="stable")[:count])
-        residuals = target - target.mean() - terms @ least_squares(terms, target)
-        return terms, residuals if residuals.std() > 1e-9 * target.std() else 0 * residuals
-
-    def _lag_correlation(self, terms: Floats, residuals: Floats, line: Timeline) -> float:
+    def _lag_correlations(self, line: Timeline) -> list[float]:
         """Terms that only set short series apart soak up all the little that a yes or no shows."""
-        if self.table.problem.loss.has_classes and line.series_column and residuals.any():
+        terms, targets, values = self.residuals
+        if self.table.loss == "logistic" and line.series_column and values.any():
             moving = terms[:, (terms[line.later] != terms[line.earlier]).any(axis=0)]
-            residuals = self.table.target - moving @ least_squares(moving, self.table.target)
-        return serial.lag_correlation(residuals, line)
+            values = left_by(moving, targets[0])[None]
+        return [serial.lag_correlation(each, line) for each in values]
 
-    def _most_serial(
-        self, terms: Floats, residuals: Floats, lines: list[Timeline]
-    ) -> Timeline | None:
-        """Of those that hold half of the rows, if any is clearly serial. It notes how much."""
-        long_enough = (line for line in lines if 2 * len(line.later) >= len(residuals))
-        found = [(self._lag_correlation(terms, residuals, line), line) for line in long_enough]
-        if not (found := [pair for pair in found if serial.is_serial(*pair)]):
+    def _most_serial(self, lines: list[Timeline]) -> tuple[Timeline, Floats] | None:
+        """Of those that hold half of the rows, if any is clearly serial; and the target that is.
+
+        It notes how much.
+        """
+        found = [
+            (correlation, line, target)
+            for line in lines
+            if 2 * len(line.later) >= len(self.table.target)
+            for correlation, target in zip(
+                self._lag_correlations(line), self.residuals.targets, strict=True
+            )
+            if serial.is_serial(correlation, line)
+        ]
+        if not found:
             return None
-        self.serial_correlation, line = max(found, key=lambda pair: pair[0])
-        return line
+        self.serial_correlation, line, target = max(found, key=lambda each: each[0])
+        return line, target
 
     def _look_for_a_series(self) -> Dependence:
         """With no order in time to go by, that of the file is only tested."""
-        table, (terms, residuals) = self.table, self.residuals()
-        if line := self._most_serial(terms, residuals, table.timelines):
-            self.differencing = serial.estimate(table, terms[:, :MAX_SERIAL_TERMS], line)
+        table = self.table
+        if found := self._most_serial(table.timelines):
+            (line, target), terms = found, self.residuals.terms[:, :MAX_SERIAL_TERMS]
+            self.differencing = serial.estimate(table, terms, target, line)
             if self.is_differenced:
                 return self._fit_changes(self.differencing)
             return self._fit_in_order(line, self.differencing.rho)
-        steps, rows = np.diff(table.target), np.arange(len(residuals))
-        is_sorted = (steps >= 0).all() or (steps <= 0).all()
-        if not is_sorted and table.problem.groups is None:
-            self._most_serial(
-                terms, residuals, [timeline(FILE_ORDER, rows.astype(float), 0 * rows)]
-            )
+        steps, rows = np.diff(table.target), np.arange(len(table.target))
+        is_by_class = np.count_nonzero(steps) < len(table.classes or ())
+        is_sorted = is_by_class or (steps >= 0).all() or (steps <= 0).all()
+        if not (is_sorted or table.has_repeats) and table.problem.groups is None:
+            self._most_serial([timeline(FILE_ORDER, rows.astype(float), 0 * rows)])
         return INDEPENDENT
 
     def _fit_changes(self, differencing: serial.Differencing) -> Dependence:
@@ -124,5 +127,5 @@ class Analysis:
         """Only least squares can be fitted in the changes. The tests can still use them."""
         ordered, line = serial.in_order(self.table, line)
         self._fit(ordered)
-        # A yes or no hides how far what lies under it has wandered, so ρ seems small.
+        # A class or a count hides how far what lies under it has wandered, so ρ seems small.
         return Dependence(whiten=serial.Differencing(line, 1.0 if rho > MAX_SETTLED else rho))

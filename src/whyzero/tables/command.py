@@ -64,7 +64,11 @@ def predict(
     _check_output(output, file.expanduser(), folder.expanduser(), overwrite)
     write_csv(output.resolve(), as_sheet(model, found))
     subject = model.target
-    if model.classes:
+    if model.has_several_classes:
+        subject = f"the likeliest class of {model.target}, and the probability of each,"
+    elif model.exposure:
+        subject = f"the expected {model.target}, given {model.exposure.name},"
+    elif model.classes:
         measure = "probability" if model.loss == "logistic" else "least-squares share"
         subject = f"the {measure} that {model.target} is {model.classes[1]}"
     count = len(found.values)

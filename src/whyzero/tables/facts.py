@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from whyzero.pipeline.pairs import Pair
 from whyzero.pipeline.settings import Settings
+from whyzero.solvers.losses import LOSSES
+from whyzero.tables.class_effects import Cell, ClassEffects, Leaning
 from whyzero.tables.limits import EMPTY_LEVEL
 from whyzero.tables.result import (
     UNPENALISED,
@@ -21,7 +23,7 @@ from whyzero.tables.settings import TablesSettings
 from whyzero.tables.stored import Stored
 
 VERDICTS = ("kept", "interchangeable", "unstable", "dropped", "excluded")
-NEAR_PERFECT = 0.999  # an AUC, or a share explained
+NEAR_PERFECT = 0.999  # an AUC, or a share explained or classed rightly
 NO_CLEAR_GAIN = 0.01  # a share explained
 CLEAR_LEAD = 0.1  # in that share
 FAR_WORSE = -10  # that share, where it is no longer worth a number
@@ -53,6 +55,7 @@ class Feature:
     term: str  # of a number's value, or the only one of a category
     coefficients: Pair[float] | None  # of that term
     when_empty: Pair[float] | None  # those of the term for a number's empty cells
+    leaning: Leaning | None  # among several classes
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class Accuracy:
 
     explained: Share
     auc: Share
+    classed_rightly: Share
     has_no_clear_gain: bool
     unpenalised_is_best: bool
     unpenalised_leads_clearly: bool
@@ -74,7 +78,11 @@ class TableFacts:
     is_example: bool
     about: Summary
     is_of_changes: bool  # whether it is a series that was fitted in its changes from row to row
+    has_classes: bool  # as its loss sees it
     positive_share: Share
+    class_shares: dict[str, Share]  # of several
+    heat_map: dict[str, list[Cell]]  # of the leading terms, by class
+    below_zero: Share
     by_verdict: dict[str, list[Feature]]  # the largest effect first
     copies: dict[str, list[str]]  # by their joint verdict
     shown: list[Feature]
@@ -103,17 +111,22 @@ def _remark(row: FeatureRow) -> str:
     return "borderline" if row.verdict == "unstable" else ""
 
 
-def _features(result: Result) -> list[Feature]:
-    by_term = {row.term: Pair(row.l1, row.l2) for row in result.coefficients[1:]}
-    only_levels = {row.feature: f"{row.feature}={row.level}" for row in result.levels}
+def _features(result: Result, effects: ClassEffects) -> list[Feature]:
+    level_terms: dict[str, list[str]] = {}
+    for level in result.levels:
+        level_terms.setdefault(level.feature, []).append(f"{level.feature}={level.level}")
 
     def feature(row: FeatureRow) -> Feature:
         if row.read_as == "category":
-            term = only_levels[row.feature] if row.terms == 1 else ""
-            return Feature(row, _remark(row), term, by_term.get(term), None)
-        term = row.feature if row.terms else ""
-        empty = by_term[f"{term}={EMPTY_LEVEL}"] if row.terms > 1 else None
-        return Feature(row, _remark(row), term, by_term.get(term), empty)
+            terms = level_terms.get(row.feature, [])
+            term, empty = terms[0] if row.terms == 1 else "", None
+        else:
+            terms = [row.feature, f"{row.feature}={EMPTY_LEVEL}"][: row.terms]
+            term = row.feature if terms else ""
+            empty = effects.coefficients(terms[1]) if terms[1:] else None
+        return Feature(
+            row, _remark(row), term, effects.coefficients(term), empty, effects.leaning(terms)
+        )
 
     def size(row: FeatureRow) -> float:
         """To the digits that are stored, so that a loaded fit has the same order."""
@@ -149,6 +162,7 @@ def _accuracy(held_out: list[HeldOutRow]) -> Accuracy:
     return Accuracy(
         explained=share(l1.explained),
         auc=share(math.nan if l1.auc is None else l1.auc),
+        classed_rightly=share(math.nan if l1.accuracy is None else l1.accuracy),
         has_no_clear_gain=l1.explained < NO_CLEAR_GAIN,
         unpenalised_is_best=all(unpenalised.error <= row.error for row in held_out),
         unpenalised_leads_clearly=unpenalised.explained > max(l1.explained, 0) + CLEAR_LEAD,
@@ -158,7 +172,9 @@ def _accuracy(held_out: list[HeldOutRow]) -> Accuracy:
 
 
 def table_facts(result: Result, name: str = "", is_example: bool = False) -> TableFacts:
-    about, features, held_out = result.summary, _features(result), _held_out(result)
+    about, held_out = result.summary, _held_out(result)
+    effects = ClassEffects(result.coefficients[len(about.class_shares) or 1 :])
+    features = _features(result, effects)
     by_verdict = {each: [f for f in features if f.row.verdict == each] for each in VERDICTS}
     copies: dict[str, list[str]] = {}
     for feature in by_verdict["interchangeable"]:
@@ -170,23 +186,28 @@ def table_facts(result: Result, name: str = "", is_example: bool = False) -> Tab
     weakest = {row.penalty: row.alpha for row in result.validation}  # The last of each counts.
     accuracy, kept = _accuracy(held_out), [row.kept_share for row in result.spectrum]
     paths_drawn = len({row.term for row in result.paths})
+    is_perfect = accuracy.auc.is_near_perfect or accuracy.classed_rightly.is_near_perfect
     return TableFacts(
         name=name,
         is_example=is_example,
         about=about,
         is_of_changes=result.model.is_of_changes,
+        has_classes=LOSSES[about.loss].has_classes,
         positive_share=share(about.positive_share or 0),
+        class_shares=dict(zip(about.classes or (), map(share, about.class_shares), strict=False)),
+        heat_map=effects.heat_map(),
+        below_zero=share(about.below_zero),
         by_verdict=by_verdict,
         copies=copies,
         shown=shown,
         columns=len(features),
         has_many_levels=any(row.terms > 1 and row.levels for row in result.features),
-        levels=_used_levels(features, result.levels),
+        levels={} if about.class_shares else _used_levels(features, result.levels),
         alphas=Pair(*result.alphas),
         still_falling=[a.penalty.upper() for a in result.alphas if a.minimum <= weakest[a.penalty]],
         held_out=held_out,
         accuracy=accuracy,
-        gives_the_class_away=features[0].row.feature if accuracy.auc.is_near_perfect else "",
+        gives_the_class_away=features[0].row.feature if is_perfect else "",
         paths_drawn=paths_drawn,
         names_only_some_paths=paths_drawn > MAX_PATHS_NAMED,
         kept_shares=(max(kept, default=0), min(kept, default=1)),

@@ -59,7 +59,9 @@ def _in_full(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value, 6)))
 
 
-def table_paths(paths: DataFrame, alphas: DataFrame, validation: DataFrame) -> Figure:
+def table_paths(
+    paths: DataFrame, alphas: DataFrame, validation: DataFrame, held_out: DataFrame
+) -> Figure:
     figure, both = panels(height=3.7, sharey=True)
     for axes, penalty, used in zip(both, COMPARED, alphas.alpha, strict=True):
         grid = where(validation, penalty=penalty.name).alpha.to_numpy()
@@ -77,7 +79,10 @@ def table_paths(paths: DataFrame, alphas: DataFrame, validation: DataFrame) -> F
             else:
                 axes.plot(at, values, color=PALE, linewidth=0.7, zorder=0)
         _alpha_axis(axes, penalty, grid, used)
-    both[0].set_ylabel("standardised coefficient")
+    has_several_classes = "accuracy" in held_out.columns
+    both[0].set_ylabel(
+        "standardised gap between classes" if has_several_classes else "standardised coefficient"
+    )
     _in_full(both[0])
     legend_below(figure, 4)
     return figure
@@ -101,7 +106,7 @@ def table_validation(validation: DataFrame, alphas: DataFrame, held_out: DataFra
         _alpha_axis(axes, penalty, rows.alpha.to_numpy(), used)
     if validation.get("is_relative", [False])[0]:
         both[0].set_ylabel("error ÷ error with no features")
-    elif "auc" in held_out.columns:
+    elif "least squares" not in held_out.model.tolist():
         both[0].set_ylabel("validation deviance")
     else:
         both[0].set_ylabel("validation error (mean square)")

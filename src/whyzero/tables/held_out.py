@@ -9,17 +9,34 @@ from whyzero.errors import SolverError
 from whyzero.inference.evidence import area_under_curve
 from whyzero.models.fit import NEXT_TO_NO_PENALTY, Fit, Fitted
 from whyzero.models.fitting import fit_on
+from whyzero.models.problem import Problem
 from whyzero.models.resampling import Split, count_units, folds
 from whyzero.models.validation import mean_over_folds, pooled
 from whyzero.pipeline.seeding import stream
 from whyzero.solvers import L2
 from whyzero.tables.analysis import Analysis
+from whyzero.tables.encoding.design import Design
 from whyzero.tables.limits import OUTER_FOLDS
 from whyzero.tables.result import UNPENALISED, HeldOutRow
 from whyzero.tables.serial import in_levels
 
-MODELS = ("L1", "L2", "least squares", "the plain mean")
-MODELS_OF_CLASSES = ("L1", "L2", "next to no penalty", "the plain share")
+
+def model_names(design: Design) -> tuple[str, ...]:
+    loss = design.problem.loss
+    plain = "share" if loss.has_classes else "rate" if design.exposure else "mean"
+    unpenalised = "least squares" if loss.is_quadratic else "next to no penalty"
+    return "L1", "L2", unpenalised, f"the plain {plain}"
+
+
+def _row_scores(problem: Problem, eta: Floats, rows: Ints) -> dict[str, Floats]:
+    """What says more than a deviance does: for each model, a mean over these rows."""
+    y, weights = problem.y[rows], problem.weights_of(rows)
+    if problem.outputs:
+        return {"accuracy": np.average(eta.argmax(axis=-2) == y, -1, weights)}
+    if problem.loss.has_classes:
+        return {}
+    with np.errstate(over="ignore"):
+        return {"squared_error": np.average((problem.loss.inverse_link(eta) - y) ** 2, -1, weights)}
 
 
 class HeldOut:
@@ -31,6 +48,7 @@ class HeldOut:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self._rng = analysis, stream(analysis.seed, "outer folds")
         self._areas: list[list[float]] = []
+        self._scores: list[tuple[dict[str, Floats], float]] = []  # each with its rows' weight
         self._has_unpenalised = True
         problem, is_fixed, found = analysis.design.problem, analysis.tuning.alpha is not None, []
         for whole_fold in folds(problem, problem.rows, OUTER_FOLDS, self._rng):
@@ -58,18 +76,24 @@ class HeldOut:
         table, later = self.analysis.table, self.analysis.differencing.line.later
         fitted, tested = later[fit.sample.rows], later[testing]
         slopes = fit.in_own_units(models).coef.T
-        fills, intercepts = in_levels(table.matrix[fitted], table.target[fitted], slopes)
+        fills, intercepts = in_levels(table, fitted, slopes)
         block = table.matrix[tested]
         predicted = np.where(np.isnan(block), fills, block) @ slopes + intercepts
-        return np.asarray(((predicted - table.target[tested, None]) ** 2).mean(axis=0))
+        squares = (predicted - table.target[tested, None]) ** 2
+        return np.asarray(np.average(squares, 0, fit.problem.weights_of(testing)))
+
+    def _score(self, problem: Problem, eta: Floats, rows: Ints) -> None:
+        self._scores.append((_row_scores(problem, eta, rows), problem.total_weight(rows)))
+        if self.analysis.design.loss == "logistic" and np.ptp(labels := problem.y[rows]):
+            weights = problem.weights_of(rows)
+            self._areas.append([area_under_curve(each, labels, weights) for each in eta])
 
     def _test(self, split: Split) -> Floats:
         training, testing = self.analysis.selection.fit.sample.split(*split)
         models = self._models(fit := fit_on(training))
-        as_fitted, labels = fit.errors(models, testing), fit.problem.y[testing.rows]
-        if fit.problem.loss.has_classes and np.ptp(labels):
-            eta = fit.predictors(models, testing.rows)
-            self._areas.append([area_under_curve(each, labels) for each in eta])
+        as_fitted = fit.errors(models, testing)
+        if not fit.problem.loss.is_quadratic:
+            self._score(fit.problem, fit.predictors(models, testing.rows), testing.rows)
         if self.analysis.is_differenced:
             return np.array([self._errors_in_levels(fit, models, testing.rows), as_fitted])
         return np.array([as_fitted, as_fitted])
@@ -82,9 +106,12 @@ class HeldOut:
             columns["explained"] = 1 - errors / errors[-1]
             if self.analysis.is_differenced:
                 columns |= {"step_error": steps, "step_explained": 1 - steps / steps[-1]}
-        if has_classes := self.analysis.design.problem.loss.has_classes:
-            columns["auc"] = np.mean(self._areas or [[np.nan] * len(MODELS)], axis=0)
-        for place, model in enumerate(MODELS_OF_CLASSES if has_classes else MODELS):
+        if self.analysis.design.loss == "logistic":
+            columns["auc"] = np.mean(self._areas or [[np.nan] * len(errors)], axis=0)
+        elif self._scores:
+            scores, weights = zip(*self._scores, strict=True)
+            columns |= {k: np.average([each[k] for each in scores], 0, weights) for k in scores[0]}
+        for place, model in enumerate(model_names(self.analysis.design)):
             is_known = self._has_unpenalised or place != UNPENALISED
             own = {key: float(each[place]) if is_known else np.nan for key, each in columns.items()}
             yield HeldOutRow(model, **own)

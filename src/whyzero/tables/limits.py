@@ -6,6 +6,8 @@ MAX_BYTES = 600_000_000
 MAX_CELLS = 25_000_000
 MAX_TERMS = 20_000
 MAX_WORK = 10**10  # rows × terms × the smaller of the two, which is what one exact path costs
+MAX_CLASSES, MAX_CLASS_TERMS = 50, 3_000  # The second is classes × terms.
+MIN_ROWS_OF_A_CLASS = 8
 FEW_LEVELS = 10  # A category with no more has a term for each.
 OUTER_FOLDS = 5
 EMPTY_LEVEL, RARE_LEVELS = "(empty)", "(rare levels)"  # in the names of terms
@@ -22,3 +24,11 @@ def check_size(rows: int, terms: int, advice: str = "") -> None:
                 f"with {rows:,} rows and {terms:,} columns "
                 f"it is over the limit of {limit:,} {unit}{advice}"
             )
+
+
+def check_class_terms(classes: int, terms: int, advice: str) -> None:
+    if classes * terms > MAX_CLASS_TERMS:
+        raise Refusal(
+            f"with {classes} classes and {terms:,} terms it is over the limit of "
+            f"{MAX_CLASS_TERMS:,} for classes × terms. Merge classes, or ignore columns{advice}"
+        )

@@ -55,7 +55,7 @@ class ReadingOptions(Section):
 class FitOptions(ReadingOptions):
     """Those that a config gives for each table."""
 
-    target: Column = option("The column to predict: a number, or a yes or no.")
+    target: Column = option("The column to predict: a number, a yes or no, or a class.")
     ignore: Columns = option("Columns to leave out.", [])
     categories: Columns = option("Columns to read as text, such as postcodes.", [])
     keep: Columns = option("Columns that are never penalised, and so never dropped.", [])
@@ -64,11 +64,17 @@ class FitOptions(ReadingOptions):
         "The column that orders the rows, or 'rows' for the file's order. By default, any dates."
     )
     fold_ids: Column = option("A column that gives each row's fold, in place of random folds.")
+    weights: Column = option("A column that weights the rows, as in a survey.")
+    counts: Column = option("A column that says how many cases each row stands for.")
+    exposure: Column = option(
+        "A column of the time or size over which each row's count arose. It implies poisson."
+    )
     outliers: Literal["set-aside", "keep"] | None = option(
         "'keep' fits every far value as it is, without testing it."
     )
-    loss: Literal["squared", "logistic"] | None = option(
-        "'squared' or 'logistic'. By default, logistic for a yes/no target."
+    loss: Literal["squared", "logistic", "poisson", "multinomial"] | None = option(
+        "'squared', 'logistic', 'poisson' for counts and amounts, or 'multinomial' for classes. "
+        "By default the target decides, and a number gets 'squared'."
     )
     positive: Annotated[str, BeforeValidator(str)] | None = option(
         "The class of a yes/no target whose probability is predicted."
@@ -87,6 +93,14 @@ class FitOptions(ReadingOptions):
     def _one_way_to_alpha(self) -> Self:
         if self.alpha is not None and self.choose:
             raise ValueError("give either alpha or choose")
+        return self
+
+    @model_validator(mode="after")
+    def _exposure_is_of_a_count(self) -> Self:
+        if self.exposure is not None and self.loss not in (None, "poisson"):
+            raise ValueError(
+                f"exposure multiplies an expected count, so its loss is poisson, not {self.loss}"
+            )
         return self
 
 

@@ -16,7 +16,7 @@ RESULT_FILES = (
 )
 FIGURES = {
     "table-frequencies": ["features"],
-    "table-paths": ["paths", "alphas", "validation"],
+    "table-paths": ["paths", "alphas", "validation", "held_out"],
     "table-validation": ["validation", "alphas", "held_out"],
     "table-spectrum": ["spectrum"],
 }

@@ -1,9 +1,9 @@
 """Read new rows as the fitted ones were read, and predict their target."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,11 +11,12 @@ import pyarrow.compute as pc
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
-from whyzero.pipeline.files import Row, Sheet
+from whyzero.pipeline.files import Sheet
 from whyzero.solvers.losses import LOSSES
 from whyzero.tables.encoding.far_values import GAP
 from whyzero.tables.notes import MAX_NAMED, Note, first_few, in_english, note, quoted
 from whyzero.tables.options import ReadingOptions
+from whyzero.tables.reading.amounts import EXPOSURE, check_signs
 from whyzero.tables.reading.columns import Category, Contents, Quantity, level_key, read_columns
 from whyzero.tables.reading.dates import spelled_day
 from whyzero.tables.reading.formats import grid_of
@@ -23,7 +24,7 @@ from whyzero.tables.reading.frames import Frame
 from whyzero.tables.reading.grid import Grid, loose
 from whyzero.tables.reading.typed import read_periods
 from whyzero.tables.request import Request
-from whyzero.tables.saved_model import Levels, Numbers, SavedModel
+from whyzero.tables.saved_model import Levels, Numbers, SavedModel, Spelled
 
 TRUTHS = ["False", "True", "FALSE", "TRUE"]  # which count as 0 and 1 in a column of numbers
 # What is counted in each row, and the kind of note that sums it up by column.
@@ -35,7 +36,7 @@ EVENTS = {
 
 
 class Predictions(NamedTuple):
-    values: Floats
+    values: Floats  # with a column for each of several classes
     row_numbers: Ints
     counts: dict[str, Ints]  # of each event, in each row
     notes: list[str]
@@ -51,7 +52,8 @@ def _level_effects(
         if counts[level_key(level)] == 1
     }
     found = [column.effects.get(level) or by_key.get(level_key(level)) for level in cells.levels]
-    effects = np.array([getattr(each or column.unseen, penalty) for each in found])
+    effects = np.array([(each or column.unseen).under(penalty) for each in found])
+    effects = effects.reshape(-1, column.unseen.under(penalty).size)  # There may be no rows.
     is_new = np.array([each is None for each in found], dtype=np.bool_)[cells.codes]
     is_empty = np.array([not level for level in cells.levels], dtype=np.bool_)[cells.codes]
     return effects[cells.codes], {
@@ -67,19 +69,29 @@ def _number_effects(
     values = np.where(is_empty, column.fill, cells.values)
     reach = GAP * (column.highest - column.lowest)
     is_far = (values < column.lowest - reach) | (values > column.highest + reach)
-    effects = getattr(column.slope, penalty) * values + getattr(column.empty, penalty) * is_empty
+    slopes, when_empty = column.slope.under(penalty), column.empty.under(penalty)
+    effects = np.outer(values, slopes) + np.outer(is_empty, when_empty)
     return effects, {"empty_cells": is_empty, "far_values": is_far}
+
+
+def _inputs(model: SavedModel) -> list[Spelled | Levels]:
+    return [*model.columns, *filter(None, [model.exposure])]
 
 
 def _names_in(grid: Grid, model: SavedModel, penalty: str) -> dict[str, str]:
     """Each of the model's columns that the grid has, and its name there."""
-    own = {column.name for column in model.columns}
+    own = {column.name for column in _inputs(model)}
     spelled = {loose(name): name for name in grid.columns if name not in own}
     found = {
         name: name if name in grid.columns else spelled[loose(name)]
         for name in own
         if name in grid.columns or loose(name) in spelled
     }
+    if model.exposure and model.exposure.name not in found:
+        raise Refusal(
+            f"it lacks the exposure {model.exposure.name!r}, by which the model multiplies "
+            "its rate. For the rate itself, add that column with 1 in every row"
+        )
     missing = [column for column in model.columns if column.name not in found]
     if needed := [repr(column.name) for column in missing if column.is_used(penalty)]:
         raise Refusal(f"the model needs columns that it lacks: {first_few(needed)}")
@@ -92,8 +104,8 @@ def _read(
     grid: Grid, model: SavedModel, penalty: str, request: Request
 ) -> dict[str, Quantity | Category]:
     names = _names_in(grid, model, penalty)
-    present = [column for column in model.columns if column.name in names]
-    known = {names[each.name]: each.spelling for each in present if isinstance(each, Numbers)}
+    present = [column for column in _inputs(model) if column.name in names]
+    known = {names[each.name]: each.spelling for each in present if isinstance(each, Spelled)}
     declared = {*names.values()} - known.keys()
     for name in (name for name in known if pa.types.is_string(grid.columns[name].type)):
         if not {*grid.columns[name][:100].to_pylist()}.isdisjoint(TRUTHS):
@@ -112,12 +124,14 @@ def _read(
             and cells.spelling.unit != known[name].unit
         ):
             grid.notes.append(note("one_sided_zone", column=name))
+    if model.exposure and isinstance(sizes := contents[names[model.exposure.name]], Quantity):
+        check_signs(grid, names[model.exposure.name], EXPOSURE, sizes.values)
     return {name: contents[there] for name, there in names.items()}
 
 
 def _request(model: SavedModel, penalty: str, path: str, reading: ReadingOptions) -> Request:
     categories = [each for each in model.columns if isinstance(each, Levels)]
-    words = [*(each.name for each in model.columns), *(w for c in categories for w in c.effects)]
+    words = [*(each.name for each in _inputs(model)), *(w for c in categories for w in c.effects)]
     return Request.of(
         reading,
         path=path,
@@ -145,6 +159,14 @@ def _summed_up(event: str, by_column: Mapping[str, Flags], contents: Contents) -
     return note(EVENTS[event], columns=named, more=len(by_column) - len(named))
 
 
+def _means(model: SavedModel, eta: Floats, contents: Contents) -> Floats:
+    with np.errstate(over="ignore"):  # at a far value, which has its note
+        means = LOSSES[model.loss].inverse_link(eta.T).T
+    if model.exposure and isinstance(sizes := contents[model.exposure.name], Quantity):
+        means *= sizes.values[:, None]
+    return means if model.has_several_classes else means[:, 0]
+
+
 def predict(
     model: SavedModel, penalty: str, path: str, reading: ReadingOptions, frame: Frame | None = None
 ) -> Predictions:
@@ -154,7 +176,7 @@ def predict(
     request = _request(model, penalty, path, reading)
     with grid_of(request, frame) as grid:
         contents, rows = _read(grid, model, penalty, request), len(grid.row_numbers)
-    eta = np.full(rows, getattr(model.intercept, penalty))
+    eta = np.tile(model.intercept.under(penalty), (rows, 1))
     happened: dict[str, dict[str, Flags]] = {event: {} for event in EVENTS}
     for column in (column for column in model.columns if column.name in contents):
         cells = contents[column.name]
@@ -169,32 +191,37 @@ def predict(
     counts = {e: np.sum([np.zeros(rows, int), *each.values()], 0) for e, each in happened.items()}
     notes = [*grid.notes, *(_summed_up(e, each, contents) for e, each in happened.items() if each)]
     notes += [note("fitted_on_changes")] * model.is_of_changes
-    values = LOSSES[model.loss].inverse_link(eta)
+    values = _means(model, eta, contents)
+    if model.is_never_negative and (below := int(np.count_nonzero(values < 0))):
+        notes.append(note("predicted_below_zero", target=model.target, count=below))
     return Predictions(values, grid.row_numbers, counts, in_english(notes))
 
 
-def _in_words(model: SavedModel, value: float) -> Mapping[str, str]:
-    if model.classes:
-        return {"class": model.classes[value > 0.5]}
+def likeliest(classes: Sequence[str], probabilities: Floats) -> list[str]:
+    places = probabilities.argmax(axis=1) if probabilities.ndim > 1 else probabilities > 0.5
+    return [classes[place] for place in places.tolist()]
+
+
+def _day(value: float) -> str:
+    with suppress(OverflowError):
+        return spelled_day(value)
+    return ""
+
+
+def _answers(model: SavedModel, values: Floats) -> dict[str, list[Any]]:
+    """By heading. A prefix keeps a class's name from being a formula, or another heading."""
+    named = {"class": likeliest(model.classes, values)} if model.classes else {}
+    if model.classes and model.has_several_classes:
+        headings = (f"probability_{label}" for label in model.classes)
+        return named | dict(zip(headings, values.T.tolist(), strict=True))
     if model.target_kind == "date":
-        with suppress(OverflowError):
-            return {"date": spelled_day(value)}
-        return {"date": ""}
-    return {}
+        named["date"] = [*map(_day, values.tolist())]
+    return {"prediction": values.tolist()} | named
 
 
 def as_sheet(model: SavedModel, found: Predictions) -> Sheet:
     """With every digit."""
-    counts = zip(*(each.tolist() for each in found.counts.values()), strict=True)
-    rows: Iterable[Row] = (
-        {
-            "row": number,
-            "prediction": value,
-            **_in_words(model, value),
-            **dict(zip(EVENTS, own, strict=True)),
-        }
-        for number, value, own in zip(
-            found.row_numbers.tolist(), found.values.tolist(), counts, strict=True
-        )
-    )
-    return Sheet(rows, 17, ("row", "prediction", *_in_words(model, 0.0), *EVENTS))
+    columns = {"row": found.row_numbers.tolist()} | _answers(model, found.values)
+    columns |= {event: counts.tolist() for event, counts in found.counts.items()}
+    rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
+    return Sheet(rows, 17, [*columns])

@@ -1,4 +1,7 @@
-"""All that the analysis of one table found. Each list of rows is one CSV file, once it is saved."""
+"""All that the analysis of one table found. Each list of rows is one CSV file, once it is saved.
+
+A column that is None does not apply to this table, and is left out of its file.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -34,6 +37,8 @@ class CoefficientRow(NamedTuple):
     l1: float
     l2: float
     fill: float
+    class_: str | None = None
+    standardised_l1: float | None = None  # given with a class
 
 
 class LevelRow(NamedTuple):
@@ -42,6 +47,7 @@ class LevelRow(NamedTuple):
     rows: int
     l1: float
     used_share: float
+    class_: str | None = None
 
 
 class AlphaRow(NamedTuple):
@@ -67,8 +73,6 @@ class ValidationRow(NamedTuple):
 
 
 class HeldOutRow(NamedTuple):
-    """A column that is None does not apply to this table, and is left out of its file."""
-
     model: str
     error: float
     standard_error: float
@@ -76,6 +80,8 @@ class HeldOutRow(NamedTuple):
     step_error: float | None = None
     step_explained: float | None = None
     auc: float | None = None
+    accuracy: float | None = None  # the share of rows whose class is the likeliest of several
+    squared_error: float | None = None  # beside a Poisson deviance
 
 
 class SpectrumRow(NamedTuple):
@@ -106,8 +112,11 @@ class Summary(BaseModel):
     notes: list[Note]
     target_kind: str
     loss: str
-    classes: tuple[str, str] | None
+    classes: tuple[str, ...] | None
     positive_share: float | None
+    class_shares: list[float] = []  # of several
+    exposure: str = ""
+    below_zero: float = 0.0  # the share of L1's predictions, for a target that is never negative
     forced: list[str]
     l1_ratio: float
     chooses_minimum: bool

@@ -1,10 +1,13 @@
 """`model.json`: all that a prediction needs, as plain data."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from whyzero.arrays import Floats
 from whyzero.errors import Refusal
 from whyzero.pipeline.values import one_of
 from whyzero.solvers.losses import LOSSES
@@ -12,7 +15,9 @@ from whyzero.tables.options import Delimiter, Encoding
 from whyzero.tables.reading.dates import Order
 from whyzero.tables.reading.spelling import Kind, Spelling
 
-FORMAT = 2  # Format 1 differs only in that a column of numbers has no `empty` and `period`.
+# Each format only added fields, so their defaults are the migration. Format 2 added a number's
+# `empty` and `period`; format 3 `exposure`, `is_never_negative` and effects for each class.
+FORMAT = 3
 
 
 class _Part(BaseModel):
@@ -20,36 +25,44 @@ class _Part(BaseModel):
 
 
 class Effects(_Part):
-    l1: float
-    l2: float
+    """Each is a number, or under the multinomial loss a list with one for each class."""
+
+    l1: float | list[float]
+    l2: float | list[float]
+
+    def under(self, penalty: str) -> Floats:
+        return np.atleast_1d(getattr(self, penalty))
 
 
-class Numbers(_Part):
-    """It adds its slope times its value. Dates are days since 1970, and durations hours."""
+class Spelled(_Part):
+    """A column of numbers, and how they were written."""
 
     name: str
     kind: Kind
+    decimal: Literal[".", ","] | None
+    unit: str
+    order: Order | None
+    middle_year: int | None
+    short_is_minutes: bool
+    period: str = ""  # pandas' name, such as Q-MAR, where 2021Q2 does not say when it began
+
+    @property
+    def spelling(self) -> Spelling:
+        return Spelling(*(getattr(self, key) for key in Spelling._fields))
+
+
+class Numbers(Spelled):
+    """It adds its slope times its value. Dates are days since 1970, and durations hours."""
+
     slope: Effects
     fill: float  # the value that an empty cell takes
     empty: Effects = Effects(l1=0.0, l2=0.0)  # and what it adds besides
     lowest: float
     highest: float
     taken_as_empty: list[float]  # the outliers of the fitted rows
-    decimal: Literal[".", ","] | None
-    unit: str
-    order: Order | None
-    middle_year: int | None
-    short_is_minutes: bool
-    period: str = (
-        ""  # pandas' name, such as Q-MAR, where text like 2021Q2 does not say when it began
-    )
-
-    @property
-    def spelling(self) -> Spelling:
-        return Spelling(*(getattr(self, key) for key in Spelling._fields))
 
     def is_used(self, penalty: str) -> bool:
-        return bool(getattr(self.slope, penalty) or getattr(self.empty, penalty))
+        return bool(self.slope.under(penalty).any() or self.empty.under(penalty).any())
 
 
 class Levels(_Part):
@@ -66,7 +79,7 @@ class Levels(_Part):
         return all(re.fullmatch(r"(-?[\d.]+(e[+-]?\d+)?|nan)?", level) for level in self.effects)
 
     def is_used(self, penalty: str) -> bool:
-        return any(getattr(each, penalty) for each in self.effects.values())
+        return any(each.under(penalty).any() for each in self.effects.values())
 
 
 class _Version(BaseModel):
@@ -77,10 +90,10 @@ class SavedModel(_Part):
     format: int
     target: str
     target_kind: Kind
-    loss: Annotated[
-        str, one_of(LOSSES)
-    ]  # Its link gives the sum. For a yes or no, that is the log-odds.
-    classes: tuple[str, str] | None  # the negative one, and the positive one
+    loss: Annotated[str, one_of(LOSSES)]  # Its link gives the sum, such as the log-odds.
+    classes: Annotated[tuple[str, ...], Field(min_length=2)] | None  # Of two, the positive is last.
+    exposure: Spelled | None = None  # the column that multiplies the prediction
+    is_never_negative: bool = False  # of the fitted rows' target
     is_of_changes: bool  # whether it was fitted on a series' changes from row to row
     encoding: Encoding | None
     delimiter: Delimiter | None
@@ -89,10 +102,30 @@ class SavedModel(_Part):
         list[Annotated[Numbers | Levels, Field(discriminator="kind")]], Field(min_length=1)
     ]
 
+    @property
+    def has_several_classes(self) -> bool:
+        return self.loss == "multinomial"
+
+    def _effects(self) -> Iterator[Effects]:
+        yield self.intercept
+        for column in self.columns:
+            if isinstance(column, Numbers):
+                yield from (column.slope, column.empty)
+            else:
+                yield from (column.unseen, *column.effects.values())
+
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if LOSSES[self.loss].has_classes and not self.classes:
             raise ValueError("this loss needs its classes")
+        count = len(self.classes or ())
+        shapes = {np.shape(value) for each in self._effects() for value in (each.l1, each.l2)}
+        if self.has_several_classes and shapes != {(count,)}:
+            raise ValueError("each effect needs a number for each class")
+        if not self.has_several_classes and (shapes != {()} or count > 2):
+            raise ValueError("only the multinomial loss has several classes")
+        if self.exposure and self.loss != "poisson":
+            raise ValueError("only the Poisson loss has an exposure")
         return self
 
     @classmethod

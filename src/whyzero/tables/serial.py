@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whyzero.arrays import Floats
+from whyzero.arrays import Floats, Ints
 from whyzero.models.scaling import filled_means
 from whyzero.tables.encoding.design import Design
 from whyzero.tables.encoding.timelines import Timeline
@@ -57,6 +57,7 @@ class Differencing:
         return changes
 
     def of_design(self, design: Design) -> Design:
+        """A change has the weight of its later row."""
         later, matrix = self.line.later, self(design.matrix)
         # Evenly spaced dates have equal steps, but for their rounding.
         even = np.ptp(matrix, axis=0) <= 1e-12 * np.abs(design.matrix).max(axis=0)
@@ -64,14 +65,15 @@ class Differencing:
         return design.as_series(later, matrix, self(design.target), self.line.times[later])
 
 
-def in_levels(matrix: Floats, target: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+def in_levels(table: Design, rows: Ints | slice, slopes: Floats) -> tuple[Floats, Floats]:
     """Changes give only slopes. These are the fills and the intercepts that go with them."""
-    fills = filled_means(matrix)
-    return fills, target.mean() - fills @ slopes
+    weights = None if table.weights is None else table.weights[rows]
+    fills = filled_means(table.matrix[rows], weights)
+    return fills, np.average(table.target[rows], weights=weights) - fills @ slopes
 
 
 def in_order(design: Design, line: Timeline) -> tuple[Design, Timeline]:
-    """The dated rows as they are, by time. A yes or a no cannot be differenced."""
+    """The dated rows as they are, by time. Classes and counts cannot be differenced."""
     rows = np.argsort(line.times, kind="stable")[: np.count_nonzero(~np.isnan(line.times))]
     places = np.empty(len(line.times), np.int64)
     places[rows] = np.arange(len(rows))
@@ -95,9 +97,9 @@ def _misfits(terms: Floats, target: Floats, line: Timeline) -> Floats:
     return np.array(left)
 
 
-def estimate(design: Design, terms: Floats, line: Timeline) -> Differencing:
+def estimate(design: Design, terms: Floats, target: Floats, line: Timeline) -> Differencing:
     """The ρ that fits best with these terms. A search by steps could stall at 1."""
-    rho = float(RHOS[_misfits(terms, design.target, line).argmin()])
+    rho = float(RHOS[_misfits(terms, target, line).argmin()])
     # Terms that only set the series apart soak up their wandering, and ρ seems smaller (Nickell).
     steady = int((terms[line.later] == terms[line.earlier]).all(axis=0).sum())
     rho = round(rho + (1 + 3 * rho) * min(steady, len(line.starts)) / len(line.later), 2)

@@ -21,13 +21,19 @@ FIT_FILES = (*RESULT_FILES, *(f"{name}.svg" for name in FIGURES), "report.html")
 ROWS: dict[str, Any] = {
     name: get_args(kind)[0] for name, kind in get_type_hints(Result).items() if get_args(kind)
 }
-PARSERS: dict[object, Callable[[str], object]] = {str: as_given, int: int, bool: "True".__eq__}
+PARSERS: dict[object, Callable[[str], object]] = {
+    str: as_given,
+    str | None: as_given,
+    int: int,
+    bool: "True".__eq__,
+}
 
 
-def columns_of(name: str, rows: Sequence[Any]) -> list[str]:
-    return [
-        field for field in ROWS[name]._fields if not rows or getattr(rows[0], field) is not None
-    ]
+def columns_of(name: str, rows: Sequence[Any]) -> dict[str, str]:
+    """The fields that apply, by their headings. Python has no name `class`."""
+    first = rows[0]._asdict() if rows else ROWS[name]._field_defaults
+    fields = (field for field in ROWS[name]._fields if first.get(field, "") is not None)
+    return {field.removesuffix("_"): field for field in fields}
 
 
 def _seal(text: str) -> str:
@@ -40,8 +46,12 @@ def as_files(result: Result) -> dict[str, str]:
     files = {"model.json": result.model.model_dump_json(indent=1)}
     for name in ROWS:
         columns = columns_of(name, rows := getattr(result, name))
-        cells = ({column: getattr(row, column) for column in columns} for row in rows)
-        files[f"{name}.csv"] = as_csv(Sheet(cells, 15 if name == "coefficients" else 10, columns))
+        cells = (
+            {heading: getattr(row, field) for heading, field in columns.items()} for row in rows
+        )
+        files[f"{name}.csv"] = as_csv(
+            Sheet(cells, 15 if name == "coefficients" else 10, [*columns])
+        )
     seals = {name: _seal(text) for name, text in files.items()}
     return files | {"summary.json": as_json(result.summary.model_dump() | {"files": seals})}
 
@@ -52,7 +62,8 @@ def _number(cell: str) -> float:
 
 def _parsed(name: str, text: str) -> list[Any]:
     parsers = {key: PARSERS.get(kind, _number) for key, kind in get_type_hints(ROWS[name]).items()}
-    header, *lines = csv.reader(io.StringIO(text))
+    headings, *lines = csv.reader(io.StringIO(text))
+    header = [each if each in parsers else f"{each}_" for each in headings]
     return [
         ROWS[name](**{key: parsers[key](cell) for key, cell in zip(header, line, strict=True)})
         for line in lines

@@ -16,7 +16,7 @@ from whyzero.solvers.l2.spectrum import spectrum
 from whyzero.solvers.penalty import Blend
 from whyzero.tables import serial
 from whyzero.tables.analysis import Analysis
-from whyzero.tables.coefficients import Coefficients
+from whyzero.tables.coefficients import Coefficients, by_class
 from whyzero.tables.diagnostics.bends import bent_columns, telling_counters
 from whyzero.tables.encoding.design import Design
 from whyzero.tables.held_out import HeldOut
@@ -68,26 +68,31 @@ def feature_rows(analysis: Analysis) -> Iterator[FeatureRow]:
 
 
 def _levels(table: Design, selection: Selection, slopes: Floats) -> Iterator[LevelRow]:
-    shares = usual_use(selection.halves).mean(axis=0)
-    counts = np.ones(len(table.target)) @ table.matrix
+    shares = usual_use(selection.halves).mean(axis=0).T
+    counts, classes = np.ones(len(table.target)) @ table.matrix, by_class(table)
     for column in (column for column in table.columns if column.kind == "category"):
         for term, place in column.terms.items():
             level = term.removeprefix(f"{column.name}=")
-            yield LevelRow(column.name, level, int(counts[place]), slopes[place], shares[place])
+            for index, label in classes:
+                slope, share = slopes[place][index], shares[place][index]
+                yield LevelRow(column.name, level, int(counts[place]), slope, share, label)
+
+
+def _one_for_each_term(coef: Floats) -> Floats:
+    """At each alpha. Among several classes it is the gap between the highest and the lowest."""
+    return np.ptp(coef, axis=1) if coef.ndim > 2 else coef
 
 
 def _path(selection: Selection, penalty: Blend) -> tuple[Floats, Floats]:
     fit, alphas = selection.fit, selection.curves[penalty].alphas
-    return fit.knots(penalty) or (alphas, fit.at(penalty, alphas).coef)
+    return fit.knots(penalty) or (alphas, _one_for_each_term(fit.at(penalty, alphas).coef))
 
 
 def _paths(design: Design, selection: Selection) -> Iterator[PathRow]:
     """Of the terms with the largest chosen L1 coefficients, and then of the first to enter."""
     paths = {penalty: _path(selection, penalty) for penalty in selection.curves}
-    [chosen], (_, l1) = (
-        selection.fitted[selection.tuning.sparse].coef,
-        paths[selection.tuning.sparse],
-    )
+    sparse = selection.tuning.sparse
+    [chosen], (_, l1) = _one_for_each_term(selection.fitted[sparse].coef), paths[sparse]
     entry = np.where(l1.any(axis=0), (l1 != 0).argmax(axis=0), len(l1))
     names = {place: term for each in design.columns for term, place in each.terms.items()}
     for place in np.lexsort((entry, -np.abs(chosen)))[:MAX_PATHS]:
@@ -128,30 +133,49 @@ def _series(found: serial.Differencing | None) -> Series | None:
     return Series(time=line.column, within=line.series_column, rho=found.rho, steps=len(line.later))
 
 
-def _summary(analysis: Analysis, outer_folds: int) -> Summary:
+def _diagnosed(analysis: Analysis) -> tuple[list[str], list[str]]:
+    """The columns that bend, and the counters that predict. Any one class may show it."""
+    design, differencing = analysis.design, analysis.differencing
+    bent, counters = list[str](), list[str]()
+    for residuals in analysis.residuals.values:
+        if differencing and analysis.is_differenced:
+            bent += bent_columns(analysis.table, residuals, differencing)
+        else:
+            bent += bent_columns(design, residuals, lambda values: values)
+            counters += telling_counters(design, residuals)
+    return [*dict.fromkeys(bent)], [*dict.fromkeys(counters)]
+
+
+def _class_shares(table: Design) -> list[float]:
+    if not table.classes:
+        return []
+    totals = np.bincount(table.target.astype(np.int64), table.weights)
+    return [*map(float, totals / totals.sum())]
+
+
+def _summary(analysis: Analysis, below_zero: float, outer_folds: int) -> Summary:
     table, tuning, selection = analysis.table, analysis.tuning, analysis.selection
-    fit, residuals = selection.fit, analysis.residuals()[1]
-    if analysis.differencing and analysis.is_differenced:
-        bent, counters = [*bent_columns(table, residuals, analysis.differencing)], []
-    else:
-        bent = [*bent_columns(analysis.design, residuals, lambda values: values)]
-        counters = [*telling_counters(analysis.design, residuals)]
+    fit, (bent, counters), shares = selection.fit, _diagnosed(analysis), _class_shares(table)
+    used = {_name(p): _one_for_each_term(each.coef) for p, each in selection.fitted.items()}
     asked = [line for line in table.timelines if line.is_given]
-    chosen = selection.fitted[tuning.sparse].coef[:, ~fit.factors.is_free]
+    chosen = used[L1.name][:, ~fit.factors.is_free]
     return Summary(
         file=table.file_name,
         target=table.target_name,
         rows=len(table.target),
         groups=int(table.groups.max()) + 1,
         terms=table.matrix.shape[1],
-        non_zeros={_name(p): int(np.count_nonzero(f.coef)) for p, f in selection.fitted.items()},
+        non_zeros={name: int(np.count_nonzero(coef)) for name, coef in used.items()},
         alpha_is_fixed=tuning.alpha is not None,
         no_signal=tuning.alpha is None and not chosen.any(),
-        notes=table.notes + [note("anchored")] * fit.is_anchored,
+        notes=table.notes + [note("anchored", loss=table.loss)] * fit.is_anchored,
         target_kind=table.target_kind,
         loss=table.loss,
         classes=table.classes,
-        positive_share=table.target.mean() if table.classes else None,
+        positive_share=shares[1] if len(shares) == 2 else None,
+        class_shares=shares if len(shares) > 2 else [],
+        exposure=table.exposure.name if table.exposure else "",
+        below_zero=below_zero,
         forced=[column.name for column in table.columns if column.is_forced],
         l1_ratio=tuning.l1_ratio,
         chooses_minimum=tuning.chooses_minimum,
@@ -183,7 +207,7 @@ def result_of(analysis: Analysis) -> Result:
         HeldOut(analysis),
     )
     return Result(
-        summary=_summary(analysis, outer_folds=len(held_out.errors)),
+        summary=_summary(analysis, coefficients.share_below_zero(), len(held_out.errors)),
         model=coefficients.model(),
         features=[*feature_rows(analysis)],
         coefficients=[*coefficients.rows()],

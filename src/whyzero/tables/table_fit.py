@@ -14,7 +14,7 @@ from whyzero.pipeline.files import write_text
 from whyzero.pipeline.settings import validated
 from whyzero.tables.options import ReadingOptions
 from whyzero.tables.plan import RESULT_FILES
-from whyzero.tables.predicting import Predictions, predict
+from whyzero.tables.predicting import Predictions, likeliest, predict
 from whyzero.tables.reading.frames import Frame, is_frame
 from whyzero.tables.result import Result
 from whyzero.tables.stored import FIT_FILES, ROWS, Stored, as_files, columns_of
@@ -35,6 +35,12 @@ def path_or_frame(table: object) -> tuple[str, Frame | None]:
     return FRAME, table
 
 
+def _with_a_warning(found: Predictions) -> Floats:
+    if found.notes:
+        warnings.warn(" ".join(found.notes), stacklevel=3)
+    return found.values
+
+
 class TableFit:
     """What `fit_table` and `load_fit` return. Printed, or in a notebook, it shows its verdicts."""
 
@@ -51,7 +57,9 @@ class TableFit:
 
         rows = self._rows(name)
         cells = [[None if cell == "" else cell for cell in row] for row in rows]
-        return pd.DataFrame(cells, columns=ROWS[name]._fields)[columns_of(name, rows)]
+        columns = columns_of(name, rows)
+        frame = pd.DataFrame(cells, columns=ROWS[name]._fields)[[*columns.values()]]
+        return frame.set_axis([*columns], axis=1)
 
     @property
     def features(self) -> "DataFrame":
@@ -89,8 +97,8 @@ class TableFit:
         return self._frame("validation")
 
     @property
-    def classes(self) -> tuple[str, str] | None:
-        """Of a yes/no target. Predictions are the probability of the second."""
+    def classes(self) -> tuple[str, ...] | None:
+        """Predictions are the probability of the second of two, or of each of several."""
         return self.model.classes
 
     def predictions(self, rows: object, penalty: str, **reading: Any) -> Predictions:
@@ -101,6 +109,9 @@ class TableFit:
         self, rows: Frame | str | os.PathLike[str], penalty: str = "l1", **reading: Any
     ) -> Floats:
         """One prediction for each row. For a yes/no target, the positive class's probability.
+
+        For several classes, each row has the probability of each of `classes`. With an exposure,
+        the rows need that column, and the prediction is the expected count.
 
         Empty cells, unseen levels and values far outside the fitted ones are counted in a warning.
 
@@ -113,10 +124,15 @@ class TableFit:
         **reading
             `sheet`, `encoding`, `delimiter`, `decimal` or `dates`, as for `fit_table`.
         """
-        found = self.predictions(rows, penalty, **reading)
-        if found.notes:
-            warnings.warn(" ".join(found.notes), stacklevel=2)
-        return found.values
+        return _with_a_warning(self.predictions(rows, penalty, **reading))
+
+    def predict_classes(
+        self, rows: Frame | str | os.PathLike[str], penalty: str = "l1", **reading: Any
+    ) -> list[str]:
+        """The likeliest class of each row. It takes what `predict` takes."""
+        if not self.classes:
+            raise Refusal(f"{self.model.target} was fitted as a number, so it has no classes")
+        return likeliest(self.classes, _with_a_warning(self.predictions(rows, penalty, **reading)))
 
     def _build(self, results: Path, name: str, has_selection: bool) -> None:
         """Write all its files, as `results/tables/NAME`."""

@@ -273,7 +273,7 @@ def test_an_option_settles_what_is_ambiguous(read):
         (csv(), {"sheet": "one"}, "not a workbook"),
         (csv(), {"target": "revenue"}, "no column 'revenue'. Near names: 'Net revenue'"),
         (csv(), {"ignore": ("prize",)}, "Near names: 'price'"),
-        (csv(), {"target": "town"}, "holds text"),
+        (csv(), {"target": "town"}, "too few rows have town = Köln: 7"),
         (csv(CLEAN.assign(**{"Net revenue": 0.7})), {}, "is constant"),
         (csv(CLEAN[:6]), {}, "too few rows.*need 7"),
         (csv(), {"group": "town"}, "too few groups"),

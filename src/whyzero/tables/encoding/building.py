@@ -9,25 +9,29 @@ import pyarrow as pa
 from whyzero.arrays import Flags, Ints
 from whyzero.errors import Refusal
 from whyzero.tables.diagnostics.formula import formula_of
+from whyzero.tables.diagnostics.frequencies import on_likely_counts
 from whyzero.tables.encoding import outliers
-from whyzero.tables.encoding.design import Design
+from whyzero.tables.encoding.cases import cases_of, check_counted_size, relative_weights
+from whyzero.tables.encoding.design import Design, Exposure
 from whyzero.tables.encoding.far_values import far_cells
 from whyzero.tables.encoding.roles import Roles, roles_of
-from whyzero.tables.encoding.targets import check_classes, read_target
+from whyzero.tables.encoding.targets import check_testable, read_target, with_classes_settled
 from whyzero.tables.encoding.terms import (
     NUMBERS_THE_ROWS,
     Column,
     category_column,
+    counted_terms,
     quantity_column,
     term_matrix,
 )
 from whyzero.tables.encoding.timelines import timelines
+from whyzero.tables.limits import check_class_terms
 from whyzero.tables.notes import Note, note
 from whyzero.tables.reading.columns import Category, Contents, Quantity, read_columns
 from whyzero.tables.reading.formats import grid_of
 from whyzero.tables.reading.frames import Frame
 from whyzero.tables.reading.grid import Grid
-from whyzero.tables.reading.rows import check_enough, read_groups, rows_to_keep
+from whyzero.tables.reading.rows import check_enough, read_groups
 from whyzero.tables.request import Request
 
 
@@ -43,29 +47,41 @@ def _only(grid: Grid, contents: Contents, rows: Flags) -> tuple[Grid, Contents]:
     return grid.only(rows), {name: cut(content) for name, content in contents.items()}
 
 
-def _read(grid: Grid, roles: Roles, request: Request, folds: int) -> tuple[Grid, Contents]:
-    """The rows that have a target."""
-    check_enough(len(grid.row_numbers), "rows", folds)
-    grid = grid.only(rows_to_keep(grid, roles.target))
-    check_enough(len(grid.row_numbers), "rows", folds)
+def _read(grid: Grid, roles: Roles, request: Request) -> tuple[Grid, Contents]:
     # An index of dates is no feature, but it may order the rows.
     ordering = {roles.time, *(name for name in grid.index if grid.stored_kinds.get(name) == "date")}
     wanted = [name for name in grid.columns if name not in roles.aside or name in ordering]
     contents = read_columns(grid, wanted, roles.categories, request)
     if isinstance(target := contents[roles.target], Quantity):  # A word among dates is empty too.
-        return _only(grid, contents, ~np.isnan(target.values))
+        grid, contents = _only(grid, contents, ~np.isnan(target.values))
+    contents[roles.target] = with_classes_settled(
+        roles.target, contents[roles.target], request.loss
+    )
     return grid, contents
 
 
+def _row_counters(grid: Grid, contents: Contents, roles: Roles) -> set[str]:
+    """Where rows of weight 0 have gone, a counter has wide gaps, but follows the file's rows."""
+    return {
+        name
+        for name, each in (contents.items() if roles.counts or roles.weights else ())
+        if isinstance(each, Quantity)
+        and not (roles.is_asked_for(name) or name == roles.target)
+        and any((grid.row_numbers - each.values == lag).all() for lag in (0, 1, 2))
+    }
+
+
 def _columns(grid: Grid, contents: Contents, roles: Roles) -> list[Column]:
-    columns = []
+    columns, rows, counters = [], grid.distinct_rows, _row_counters(grid, contents, roles)
     for name in (name for name in grid.columns if name != roles.target):
         if name in roles.aside:
             columns.append(Column(name, roles.aside[name]))
+        elif name in counters:
+            columns.append(Column(name, NUMBERS_THE_ROWS, kind="number"))
         elif isinstance(content := contents[name], Quantity):
-            columns.append(quantity_column(name, content, roles.is_asked_for(name)))
+            columns.append(quantity_column(name, content, roles.is_asked_for(name), rows))
         else:
-            columns.append(category_column(name, content))
+            columns.append(category_column(name, content, rows))
     if not any(column.terms for column in columns):
         raise Refusal(
             "no column is left to predict from: each is constant, an identifier or ignored"
@@ -88,11 +104,17 @@ def _force(columns: list[Column], names: list[str], rows: int) -> None:
         )
 
 
-def _formula(contents: Contents, roles: Roles, row_numbers: Ints) -> Note | None:
+def _formula(contents: Contents, roles: Roles, grid: Grid) -> Note | None:
+    """Of the file's own rows. Among repeats of a few, an exact fit would be no surprise."""
+    rows = grid.distinct_rows if roles.counts else slice(None)
+    row_numbers, aside = (
+        grid.row_numbers[rows],
+        {*roles.aside, *_row_counters(grid, contents, roles)},
+    )
     numbers = {
-        name: each.values
+        name: each.values[rows]
         for name, each in contents.items()
-        if isinstance(each, Quantity) and name not in roles.aside
+        if isinstance(each, Quantity) and name not in aside
     }
     values = numbers.pop(roles.target, None)
     return (
@@ -110,7 +132,7 @@ def _fold_ids(grid: Grid, roles: Roles, request: Request, all_rows: Ints) -> Int
         count = len(request.given_fold_ids)
         raise Refusal(f"folds has {count:,} ids, and the table has {len(all_rows):,} rows")
     else:
-        cells = pa.array(request.given_fold_ids).filter(np.isin(all_rows, grid.row_numbers))
+        cells = pa.array(request.given_fold_ids).take(np.searchsorted(all_rows, grid.row_numbers))
     ids = read_groups(cells, roles.fold_ids or "folds", grid.row_numbers, "fold")
     if not 1 <= ids.max() < 100 or len(ids) - np.bincount(ids).max() < 2:
         raise Refusal(
@@ -120,22 +142,39 @@ def _fold_ids(grid: Grid, roles: Roles, request: Request, all_rows: Ints) -> Int
     return ids
 
 
+def _check_limits(grid: Grid, contents: Contents, roles: Roles) -> None:
+    """Those that only counts and classes have, before any matrix is made."""
+    target = contents[roles.target]
+    classes = len(target.levels) if isinstance(target, Category) else 0
+    if roles.counts or classes > 2:
+        terms, advice = counted_terms(_columns(grid, contents, roles))
+        if roles.counts:
+            check_counted_size(len(grid.row_numbers), terms, roles.counts)
+        if classes > 2:
+            check_class_terms(classes, terms, advice)
+
+
 def _design(grid: Grid, request: Request, folds: int) -> Design:
     roles, all_rows = roles_of(grid, request), grid.row_numbers
-    grid, contents = _read(grid, roles, request, folds)
-    formula, set_aside = _formula(contents, roles, grid.row_numbers), dict[str, list[float]]()
+    grid, given_weights, exposure = cases_of(grid, roles, request, folds)
+    grid, contents = _read(grid, roles, request)
+    _check_limits(grid, contents, roles)
+    loss = "poisson" if exposure else request.loss
+    formula, set_aside = _formula(contents, roles, grid), dict[str, list[float]]()
     if request.outliers != "keep":
-        features = partial(_columns, grid, contents, roles)
-        stays, set_aside = outliers.set_aside(contents, roles.target, request.loss, features, grid)
+        features, sizes = partial(_columns, grid, contents, roles), exposure and exposure.of(grid)
+        stays, set_aside = outliers.set_aside(contents, roles.target, loss, sizes, features, grid)
         grid, contents = _only(grid, contents, stays)
 
-    rows, group = len(grid.row_numbers), roles.group
-    response, classes, loss = read_target(roles.target, contents[roles.target], request)
+    rows, file_rows, group = len(grid.row_numbers), len(grid.distinct_rows), roles.group
+    target = read_target(roles.target, contents[roles.target], loss, request.positive, grid)
     groups = read_groups(grid.columns[group], group, grid.row_numbers) if group else np.arange(rows)
     check_enough(groups.max() + 1, "groups" if group else "rows", folds)
     fold_ids = _fold_ids(grid, roles, request, all_rows)
-    if classes and loss == "logistic":
-        check_classes(roles.target, classes, response.values, groups, fold_ids)
+    check_testable(roles.target, target, groups, fold_ids)
+    if roles.counts:
+        grid.notes.append(note("counted_rows", column=roles.counts, rows=file_rows, cases=rows))
+    weights = given_weights and relative_weights(given_weights, grid, folds)
     columns = _columns(grid, contents, roles)
     _force(columns, roles.forced, rows)
     for column in columns:
@@ -146,29 +185,36 @@ def _design(grid: Grid, request: Request, folds: int) -> Design:
     pa.default_memory_pool().release_unused()
     matrix, pools = term_matrix(columns, contents, rows)
     del contents[roles.target]
-    far = far_cells(response.values, with_short_codes=False)
+    if not roles.counts:
+        weighting = {given_weights.name: given_weights.of(grid)} if given_weights else {}
+        grid.notes.extend(on_likely_counts(columns, matrix, target.values, weighting))
+    far = far_cells(target.values, with_short_codes=False)
     return Design(
         file_name=Path(request.path).name,
         target_name=roles.target,
         columns=columns,
         matrix=matrix,
-        target=response.values.copy(),
+        target=target.values,
         groups=groups,
         notes=grid.notes,
-        loss=loss,
+        loss=target.loss,
         pools=pools,
         fold_ids=fold_ids,
         timelines=timelines(contents, roles.time, group, groups),
-        target_kind=response.kind,
+        target_kind=target.kind,
         formula=formula,
-        classes=classes,
+        classes=target.classes,
+        weights=weights,
+        exposure=exposure and Exposure(exposure.name, exposure.spelling, exposure.of(grid)),
+        has_repeats=file_rows < rows,
         encoding=grid.encoding,
         delimiter=grid.delimiter,
-        far_targets=far.astype(np.float64) if far.any() else None,
+        far_targets=far.astype(np.float64) if far.any() and not target.classes else None,
         counters={
             column.name: content.values
             for column in columns
             if column.excluded == NUMBERS_THE_ROWS
+            and not roles.counts  # A table of frequencies is nearly always sorted.
             and isinstance(content := contents[column.name], Quantity)
         },
     )

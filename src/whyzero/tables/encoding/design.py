@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,13 @@ from whyzero.solvers.losses import LOSSES
 from whyzero.tables.encoding.terms import Column
 from whyzero.tables.encoding.timelines import Timeline
 from whyzero.tables.notes import Note
-from whyzero.tables.reading.spelling import Kind
+from whyzero.tables.reading.spelling import Kind, Spelling
+
+
+class Exposure(NamedTuple):
+    name: str
+    spelling: Spelling
+    values: Floats
 
 
 @dataclass(frozen=True)
@@ -31,11 +38,20 @@ class Design:
     times: Floats | None = None  # set once the rows are treated as one
     target_kind: Kind = "number"
     formula: Note | None = None  # of other columns, that gives the target
-    classes: tuple[str, str] | None = None  # those that a target of 0 and 1 stands for
+    classes: tuple[str, ...] | None = None  # those that a target of 0, 1, … stands for
+    weights: Floats | None = None  # all over 0
+    exposure: Exposure | None = None
+    has_repeats: bool = False  # of rows that stand for several cases
     encoding: str | None = None
     delimiter: str | None = None
     far_targets: Floats | None = None  # 1 in the rows whose target lies far from the others
     counters: dict[str, Floats] = field(default_factory=dict)  # excluded for numbering the rows
+
+    def _rare_rows(self) -> Floats | None:
+        """They are spread like a rare class, or one fold could hold all that they show."""
+        if LOSSES[self.loss].is_never_negative and not np.median(self.target):
+            return np.sign(self.target)
+        return self.far_targets
 
     @cached_property
     def problem(self) -> Problem:
@@ -46,12 +62,13 @@ class Design:
             self.matrix,
             self.target,
             LOSSES[self.loss],
+            sample_weight=self.weights,
+            offset=np.log(self.exposure.values) if self.exposure else None,
             penalty_factor=factors,
             pools=tuple(self.pools),
             groups=self.groups if self.groups.max() + 1 < len(self.groups) else None,
             times=self.times,
-            # Spread like a rare class, or one fold could hold all that they show.
-            strata=self.far_targets,
+            strata=self._rare_rows(),
             fold_ids=self.fold_ids,
         )
 
@@ -65,6 +82,7 @@ class Design:
 
     def as_series(self, rows: Ints, matrix: Floats, target: Floats, times: Floats) -> "Design":
         """These rows, with other values and their times."""
+        exposure = self.exposure and self.exposure._replace(values=self.exposure.values[rows])
         return replace(
             self,
             matrix=matrix,
@@ -73,6 +91,8 @@ class Design:
             pools=[pool._replace(codes=pool.codes[rows]) for pool in self.pools],
             fold_ids=None if self.fold_ids is None else self.fold_ids[rows],
             times=times,
+            weights=None if self.weights is None else self.weights[rows],
+            exposure=exposure,
             far_targets=None,
             counters={name: values[rows] for name, values in self.counters.items()},
         )

@@ -8,10 +8,10 @@ import numpy as np
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.tables.encoding.corroboration import Corroboration
-from whyzero.tables.encoding.far_values import codes_beside_two_answers, far_cells
+from whyzero.tables.encoding.far_values import GAP, codes_beside_two_answers, far_cells, is_code
 from whyzero.tables.encoding.terms import Column, term_matrix
 from whyzero.tables.notes import Note, first_few, note
-from whyzero.tables.reading.columns import Contents, Quantity
+from whyzero.tables.reading.columns import Category, Contents, Quantity
 from whyzero.tables.reading.dates import spelled_day
 from whyzero.tables.reading.grid import Grid
 
@@ -23,6 +23,25 @@ class FarCells(NamedTuple):
     column: Quantity
     far: Flags
     outliers: Flags  # those of the far cells that are set aside
+
+
+def _as_rates(counts: Quantity, exposure: Floats, far: Flags) -> tuple[Quantity, Flags]:
+    """The counts at the mean exposure, and the far ones that a large exposure does not explain."""
+    rates = counts.values * (exposure.mean() / exposure)
+    usual = rates[~far]
+    far = far & ((rates < usual.min()) | (rates > usual.max() + GAP * np.ptp(usual)))
+    codes = [value for value in np.unique(counts.values[far]).tolist() if is_code(value)]
+    is_coded = far & np.isin(counts.values, codes)  # A code is known by its digits.
+    return Quantity(counts.spelling, np.where(is_coded, counts.values, rates)), far
+
+
+def _by_class(matrix: Floats, codes: Ints, far: Mapping[int, Flags]) -> dict[int, Flags]:
+    """A far value is data if it tells any class of the far rows from the rest."""
+    found, no_rows = dict(far), np.full(len(codes), False)
+    for code in np.unique(codes[np.any([no_rows, *far.values()], axis=0)]):
+        table = Corroboration(matrix.copy(), 1.0 * (codes == code), far, no_rows)
+        found = {place: found[place] & cells for place, cells in table.feature_outliers().items()}
+    return found
 
 
 def _judged(
@@ -39,6 +58,9 @@ def _judged(
     places = {c.name: c.terms[c.name] for c in columns if c.name in far and c.terms}
     far_targets = far.get(target, np.full(len(response), False))
     by_place = {place: far[name] for name, place in places.items()}
+    if isinstance(content, Category) and len(content.levels) > 2:
+        by_place = _by_class(matrix, content.codes, by_place)
+        return {name: by_place[place] for name, place in places.items()}
     table = Corroboration(matrix, response, by_place, far_targets)
     by_place = table.feature_outliers()
     found = {name: by_place[place] for name, place in places.items()}
@@ -53,16 +75,21 @@ def _notes(found: Mapping[str, FarCells], target: str, row_numbers: Ints) -> lis
     lines = []
     for name, (column, far, outliers) in found.items():
         for value in np.unique(column.values[far]).tolist():
-            row, *more = np.flatnonzero(far & (column.values == value)).tolist()
+            rows = np.flatnonzero(far & (column.values == value))
+            row, more = int(rows[0]), len(np.unique(row_numbers[rows])) - 1
             fate = 2 if not outliers[row] else 0 if name == target else 1
             spelled = spelled_day(value) if column.kind == "date" else f"{value:.12g}"
-            values = {"column": name, "value": spelled, "more": len(more), "fate": FATES[fate]}
+            values = {"column": name, "value": spelled, "more": more, "fate": FATES[fate]}
             lines.append((fate, row, name, note("far_value", row=int(row_numbers[row]), **values)))
     notes = [line[-1] for line in sorted(lines)[:MAX_NAMED]]
-    left_out = int(found[target].outliers.sum()) if target in found else 0
-    emptied = int(sum(each.outliers.sum() for each in found.values())) - left_out
+
+    def in_the_file(cells: Flags) -> int:
+        return len(np.unique(row_numbers[cells]))
+
+    left_out = in_the_file(found[target].outliers) if target in found else 0
+    emptied = sum(in_the_file(each.outliers) for each in found.values()) - left_out
     if len(lines) > MAX_NAMED:
-        count = int(sum(each.far.sum() for each in found.values()))
+        count = sum(in_the_file(each.far) for each in found.values())
         notes.append(note("far_values", count=count, emptied=emptied, left_out=left_out))
     return [*notes, note("outliers_can_be_kept")] if emptied or left_out else notes
 
@@ -80,14 +107,17 @@ def _on_coded_answers(target: str, found: FarCells, loss: str | None, row_number
             "the other columns predict it. If that is a code for no answer, set loss to logistic. "
             "If it is an amount, set loss to squared"
         )
-    count, rows = int(found.far.sum()), first_few(row_numbers[found.far])
-    return note("coded_target", codes=_codes(values[found.far]), count=count, rows=rows)
+    rows = np.unique(row_numbers[found.far])
+    return note(
+        "coded_target", codes=_codes(values[found.far]), count=len(rows), rows=first_few(rows)
+    )
 
 
 def set_aside(
     contents: Contents,
     target: str,
     loss: str | None,
+    exposure: Floats | None,
     columns: Callable[[], list[Column]],
     grid: Grid,
 ) -> tuple[Flags, dict[str, list[float]]]:
@@ -100,11 +130,17 @@ def set_aside(
         name: far_cells(each.values, with_short_codes=name != target and each.kind == "number")
         for name, each in numbers.items()
     }
-    could_be_coded = target in numbers and numbers[target].kind == "number" and loss != "squared"
+    response = contents[target]
+    if exposure is not None and target in numbers:
+        response, far[target] = _as_rates(numbers[target], exposure, far[target])
+    is_a_number = target in numbers and numbers[target].kind == "number"
+    could_be_coded = is_a_number and loss in (None, "logistic")
     coded = codes_beside_two_answers(numbers[target].values) if could_be_coded else np.False_
     far |= {target: np.asarray(coded)} if (are_codes := bool(coded.any())) else {}
     far = {name: cells for name, cells in far.items() if cells.any()}
-    outliers = _judged(contents, target, far, columns(), are_codes) if far else {}
+    outliers = (
+        _judged(contents | {target: response}, target, far, columns(), are_codes) if far else {}
+    )
     found = {name: FarCells(numbers[name], far[name], cells) for name, cells in outliers.items()}
 
     stays = ~outliers.pop(target, np.full(len(grid.row_numbers), False))

@@ -7,12 +7,22 @@ from whyzero.tables.encoding.timelines import FILE_ORDER
 from whyzero.tables.reading.grid import Grid, find_name, loose
 from whyzero.tables.request import Request
 
+# The options that name a column of amounts, and why that column is no feature.
+AMOUNTS = {
+    "weights": "it weights the rows",
+    "counts": "it counts the cases",
+    "exposure": "it is the exposure",
+}
+
 
 class Roles(NamedTuple):
     target: str
     group: str | None
     time: str | None
     fold_ids: str | None
+    weights: str | None
+    counts: str | None
+    exposure: str | None
     forced: list[str]
     categories: set[str]
     aside: dict[str, str]  # the columns that are no features whatever they hold, with the reason
@@ -27,6 +37,15 @@ def _time_column(grid: Grid, time: str | None) -> str | None:
     return None if time is None else find_name(time, grid.columns)
 
 
+def _check_one_use(amounts: dict[str, str], others: dict[str, str | None]) -> None:
+    """Each is the columns by their options."""
+    for key, name in amounts.items():
+        if rivals := [
+            other for other, its in (others | amounts).items() if its == name and other != key
+        ]:
+            raise Refusal(f"{name!r} cannot be given both as {rivals[0]} and as {key}")
+
+
 def roles_of(grid: Grid, request: Request) -> Roles:
     def found(name: str) -> str:
         return find_name(name, grid.columns)
@@ -37,6 +56,11 @@ def roles_of(grid: Grid, request: Request) -> Roles:
     asked = dict.fromkeys(map(found, request.ignore), "ignored on request")
     asked |= {group: "it names the groups"} if group else {}
     asked |= {fold_ids: "it names the folds"} if fold_ids else {}
+    amounts = {key: found(n) for key in AMOUNTS if (n := getattr(request, key)) is not None}
+    _check_one_use(amounts, {"target": target, "group": group, "fold_ids": fold_ids, "time": time})
+    asked |= {name: AMOUNTS[key] for key, name in amounts.items()}
+    if time == FILE_ORDER and "counts" in amounts:
+        raise Refusal("time cannot be the rows under counts, since a row's cases have no order")
     if target in asked:
         raise Refusal(f"the target {target!r} cannot also be ignored or name the groups or folds")
     if target == time:
@@ -47,4 +71,7 @@ def roles_of(grid: Grid, request: Request) -> Roles:
     nested = [name for name, kind in grid.stored_kinds.items() if kind == "nested"]
     aside = dict.fromkeys(labels, "an identifier: it is the file's index")
     aside |= dict.fromkeys(nested, "each cell is a list, a record or raw bytes") | asked
-    return Roles(target, group, time, fold_ids, forced, categories, aside)
+    weights, counts, exposure = map(amounts.get, AMOUNTS)
+    return Roles(
+        target, group, time, fold_ids, weights, counts, exposure, forced, categories, aside
+    )

@@ -69,8 +69,10 @@ def is_constant(values: Floats) -> bool:
     return bool(np.ptp(values) <= 4 * np.spacing(np.abs(values).max()))
 
 
-def quantity_column(name: str, quantity: Quantity, is_asked_for: bool) -> Column:
-    """One that an option asks for is never taken for an identifier."""
+def quantity_column(
+    name: str, quantity: Quantity, is_asked_for: bool, distinct_rows: Ints
+) -> Column:
+    """One that an option asks for is never taken for an identifier. Repeats cannot hide one."""
     values, kind = quantity.values, quantity.kind
     known = values[~np.isnan(values)]
     if len(known) == 0:
@@ -79,7 +81,7 @@ def quantity_column(name: str, quantity: Quantity, is_asked_for: bool) -> Column
     has_empty_term = min(empty_cells, len(known)) >= MIN_EMPTY_CELLS
     if is_constant(known) and not has_empty_term:
         return Column(name, CONSTANT_WHERE_FILLED if empty_cells else CONSTANT, kind=kind)
-    if kind == "number" and not is_asked_for and _counts_rows(name, values):
+    if kind == "number" and not is_asked_for and _counts_rows(name, values[distinct_rows]):
         return Column(name, NUMBERS_THE_ROWS, kind=kind)
     column = Column(name, "", empty_cells, {name: 0}, kind, spelling=quantity.spelling)
     if has_empty_term:
@@ -96,12 +98,12 @@ def _levels_with_a_term(text: Category) -> Ints:
     return np.sort(commonest[counts[commonest] >= MIN_ROWS])
 
 
-def category_column(name: str, text: Category) -> Column:
+def category_column(name: str, text: Category, distinct_rows: Ints) -> Column:
     count, own = len(text.levels), _levels_with_a_term(text)
     column = Column(name, kind="category", levels=count)
     if count < 2:
         column.excluded = CONSTANT
-    elif count == len(text.codes):
+    elif count == len(distinct_rows):
         column.excluded = "an identifier: its text differs in every row"
     elif not len(own):
         column.excluded = "too many levels: none has enough rows for a term"
@@ -119,17 +121,20 @@ def category_column(name: str, text: Category) -> Column:
     return column
 
 
+def counted_terms(columns: list[Column]) -> tuple[int, str]:
+    """How many count towards a limit, and a sentence on any column that has many."""
+    widest = max(columns, key=lambda each: len(each.terms))
+    advice = f". {widest.name!r} counts {len(widest.terms):,} times, for its levels"
+    count = sum(1 if each.spelling else len(each.terms) for each in columns)
+    return count, advice if len(widest.terms) > 2 else ""
+
+
 def term_matrix(
     columns: list[Column], contents: Mapping[str, Quantity | Category], rows: int
 ) -> tuple[Floats, list[Pool]]:
     """Also turns each term's entry from its level into its place in the matrix."""
-    widest, count = (
-        max(columns, key=lambda each: len(each.terms)),
-        sum(len(each.terms) for each in columns),
-    )
-    advice = f". {widest.name!r} counts {len(widest.terms):,} times, for its levels"
-    for_empty_cells = sum(len(each.terms) - 1 for each in columns if each.spelling)
-    check_size(rows, count - for_empty_cells, advice if len(widest.terms) > 2 else "")
+    check_size(rows, *counted_terms(columns))
+    count = sum(len(each.terms) for each in columns)
     matrix, place, pools = np.empty((rows, count)), 0, []
     numbers: dict[int, Floats] = {}
     for column in sorted((each for each in columns if each.terms), key=lambda each: each.name):

@@ -53,6 +53,17 @@ class Grid:
             self.columns[name] = self.columns[name].filter(rows)
         return replace(self, row_numbers=self.row_numbers[rows])
 
+    def repeated(self, counts: Ints) -> "Grid":
+        """Each row so many times, under its own number."""
+        rows = np.repeat(np.arange(len(counts)), counts)
+        columns = {name: cells.take(rows) for name, cells in self.columns.items()}
+        return replace(self, columns=columns, row_numbers=self.row_numbers[rows])
+
+    @property
+    def distinct_rows(self) -> Ints:
+        """The first of each row's repeats."""
+        return np.flatnonzero(np.diff(self.row_numbers, prepend=-1))
+
 
 def tidy_cells(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """With no space round them, and one spelling of each accent."""

@@ -1,15 +1,16 @@
 """Which rows of a table are used, and which of them belong together."""
 
 import math
+import re
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from whyzero.arrays import Flags, Ints
+from whyzero.arrays import Flags, Floats, Ints
 from whyzero.errors import Refusal
-from whyzero.tables.limits import OUTER_FOLDS
+from whyzero.tables.limits import MIN_ROWS_OF_A_CLASS, OUTER_FOLDS
 from whyzero.tables.notes import first_few, note
 from whyzero.tables.reading.columns import read_category
 from whyzero.tables.reading.grid import Grid
@@ -17,6 +18,7 @@ from whyzero.tables.reading.numbers import Readings, read_numbers
 
 TOTAL = r"^(grand |sub-?)?totals?\b|\btotal$|^(sum|summe|gesamt):?$|合计|总计|小计"
 AVERAGE = r"^(average|mean|mittelwert|平均值?):?$"
+YES = re.compile(r"y|yes|true|ja|oui|s[ií]|да|pos|positive|1|是|真")
 LABEL_COLUMNS = 5  # Labels are looked for in the first few.
 
 
@@ -39,7 +41,7 @@ def _agrees(column: Readings, row: int, over: Flags, average: bool = False) -> b
     )
 
 
-def _summary_rows(grid: Grid, target: Readings, kept: Flags) -> Flags:
+def _summary_rows(grid: Grid, target: Readings, kept: Flags, needs_a_label: bool) -> Flags:
     """Rows of totals and averages. A label alone is not enough: "average" may be a level."""
     places = np.arange(len(kept))
     at_an_end = np.isin(places, np.r_[places[kept][:2], places[kept][-3:]])
@@ -53,7 +55,8 @@ def _summary_rows(grid: Grid, target: Readings, kept: Flags) -> Flags:
     found = totals & all(map(is_total, places[totals]))
     for row in places[averages]:
         found[row] = _agrees(target, row, data, average=True)
-    for row in places[kept][-1:] if not found.any() else ():  # as AutoSum leaves it, with no label
+    # AutoSum leaves a last row with no label.
+    for row in () if needs_a_label or found.any() else places[kept][-1:]:
         above = kept & (places < row)
         if _agrees(target, row, above):
             filled = [cells for cells in grid.columns.values() if cells[int(row)].as_py()]
@@ -62,17 +65,32 @@ def _summary_rows(grid: Grid, target: Readings, kept: Flags) -> Flags:
     return found
 
 
-def rows_to_keep(grid: Grid, target: str) -> Flags:
+def _answers_of_none(
+    cells: pa.ChunkedArray, filled: Flags, counts: Floats, loss: str | None
+) -> Flags:
+    """Where "None" is a class of a target of words, and not an empty cell."""
+    words = pc.utf8_lower(cells)
+    others = words.filter(filled).unique()
+    if len(others) == 1:  # Then "-" can be the second answer too.
+        return np.asarray(pc.is_in(words, pa.array(["none", "-", "–"])).to_numpy())
+    nones = np.asarray(pc.equal(words, "none").to_numpy())
+    is_yes_or_no = len(others) == 2 and any(map(YES.fullmatch, others.to_pylist()))
+    is_likely = not is_yes_or_no and np.nansum(counts[nones]) >= MIN_ROWS_OF_A_CLASS
+    return np.asarray(nones & (loss == "multinomial" or (loss is None and is_likely)))
+
+
+def rows_to_keep(grid: Grid, target: str, counts: str | None, loss: str | None) -> Flags:
     """Also notes what is left out."""
     readings = read_numbers(grid.columns[target])
     kept = ~readings.empty
-    if not readings.mostly_numbers():  # Beside one other answer, "None" or "-" is the second.
-        words = pc.utf8_lower(grid.columns[target])
-        if len(words.filter(kept).unique()) == 1:
-            kept |= pc.is_in(words, pa.array(["none", "-", "–"])).to_numpy()
+    # In a small table of counts, the last row's codes may well be the sums of those above.
+    summed = read_numbers(grid.columns[counts]) if counts else readings
+    if not readings.mostly_numbers():
+        cases = summed.by_decimal[max(summed.best_decimals())] if counts else np.ones(len(kept))
+        kept |= _answers_of_none(grid.columns[target], kept, cases, loss)
     if missing := int((~kept).sum()):
         grid.notes.append(note("no_target", count=missing))
-    if (summaries := _summary_rows(grid, readings, kept)).any():
+    if (summaries := _summary_rows(grid, summed, kept, needs_a_label=bool(counts))).any():
         grid.notes.append(note("totals", rows=first_few(grid.row_numbers[summaries])))
     return kept & ~summaries
 
@@ -86,9 +104,12 @@ def read_groups(cells: pa.ChunkedArray, name: str, row_numbers: Ints, kind: str 
     return np.unique(np.unique(places, return_index=True)[1][places], return_inverse=True)[1]
 
 
+def fewest_rows(folds: int) -> int:
+    return max(OUTER_FOLDS, math.ceil(folds * OUTER_FOLDS / (OUTER_FOLDS - 1)))
+
+
 def check_enough(count: int, unit: str, folds: int) -> None:
-    needed = max(OUTER_FOLDS, math.ceil(folds * OUTER_FOLDS / (OUTER_FOLDS - 1)))
-    if count < needed:
+    if count < (needed := fewest_rows(folds)):
         raise Refusal(
             f"too few {unit} with a target: it has {count}, and {folds} folds inside "
             f"{OUTER_FOLDS} outer folds need {needed}"

@@ -1,0 +1,51 @@
+"""What the terms leave of the target, with their shrinkage undone. Series and bends show in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from whyzero.arrays import Floats
+from whyzero.inference.evidence import least_squares
+from whyzero.inference.selection import Selection
+from whyzero.models.problem import Problem
+
+NEGLIGIBLE = 1e-9  # of a deviation
+
+
+class Residuals(NamedTuple):
+    """The last two have a row for each of several classes, and else one."""
+
+    terms: Floats  # those that validation would use, the strongest first
+    targets: Floats  # on a scale that suits least squares
+    values: Floats
+
+
+def as_numbers(problem: Problem) -> Floats:
+    """With a row of 0 and 1 for each of several classes."""
+    if problem.outputs:
+        return np.asarray(problem.y == np.arange(*problem.outputs)[:, None], np.float64)
+    return problem.y[None]
+
+
+def left_by(terms: Floats, target: Floats) -> Floats:
+    left = target - target.mean() - terms @ least_squares(terms, target)
+    return np.asarray(left if left.std() > NEGLIGIBLE * target.std() else 0 * left)
+
+
+def residuals_of(selection: Selection) -> Residuals:
+    """A line is a fair look at a number, or at a yes or no. Any other loss needs its own fit."""
+    fit, sparse = selection.fit, selection.tuning.sparse
+    problem, targets = fit.problem, as_numbers(fit.problem)
+    [coef] = fit.at(sparse, np.array([selection.curves[sparse].chosen])).coef
+    sizes = np.abs(np.atleast_2d(coef)).max(axis=0)
+    count = min(np.count_nonzero(sizes), len(problem.y) // 3)
+    used = np.argsort(-sizes, kind="stable")[:count]
+    if problem.outputs or not (problem.loss.is_quadratic or problem.loss.has_classes):
+        [eta] = fit.predictors(fit.refitted(used[~fit.factors.is_free[used]]), problem.rows)
+        targets = targets - problem.loss.inverse_link(eta)
+        targets *= np.abs(targets).max() > NEGLIGIBLE**0.5 * fit.deviation
+        if not problem.loss.has_classes:  # Pearson's, or the largest counts would decide all.
+            variances = problem.loss.curvature(problem.y, eta)
+            targets /= np.sqrt(variances + NEGLIGIBLE * variances.mean())
+    terms = fit.standardised(used)
+    return Residuals(terms, targets, np.array([left_by(terms, each) for each in targets]))

@@ -81,6 +81,7 @@ def test_new_rows_need_their_exposure(fit, years, cause):
         ([1, 2, -1] + [3] * 297, {}, "row 3, column 'y': the target is -1"),
         ([1] * 3 + [0] * 297, {}, "too few rows have y above 0: 3"),
         ([*"abc"] * 100, {}, "multinomial, not poisson"),
+        (3 * visits().years, {"exposure": "years"}, "is 3 times 'years' in every row"),
         (pd.date_range("2020", periods=300), {}, "holds dates"),
         (visits().y * (visits().age == 8), {"alpha": 0}, "some rows in which y is 0"),
     ],

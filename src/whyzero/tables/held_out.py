@@ -64,6 +64,8 @@ class HeldOut:
         models = [fit.at_or_near(each, tuning.choose(curves, each)) for each in penalties]
         # Separable classes have no optimum without a penalty.
         weakest = 0.0 if fit.problem.loss.is_quadratic else NEXT_TO_NO_PENALTY
+        if fit.problem.loss.is_never_negative:  # Its curvature is in the target's units.
+            weakest *= fit.mean
         try:
             models.append(fit.at(L2, np.array([weakest])))
         except SolverError:  # It is only there to compare with.

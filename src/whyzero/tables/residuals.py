@@ -33,7 +33,7 @@ def left_by(terms: Floats, target: Floats) -> Floats:
 
 
 def residuals_of(selection: Selection) -> Residuals:
-    """A line is a fair look at a number, or at a yes or no. Any other loss needs its own fit."""
+    """A line is a fair look at a number, or at a yes or no. Others need their own best fit."""
     fit, sparse = selection.fit, selection.tuning.sparse
     problem, targets = fit.problem, as_numbers(fit.problem)
     [coef] = fit.at(sparse, np.array([selection.curves[sparse].chosen])).coef
@@ -41,7 +41,8 @@ def residuals_of(selection: Selection) -> Residuals:
     count = min(np.count_nonzero(sizes), len(problem.y) // 3)
     used = np.argsort(-sizes, kind="stable")[:count]
     if problem.outputs or not (problem.loss.is_quadratic or problem.loss.has_classes):
-        [eta] = fit.predictors(fit.refitted(used[~fit.factors.is_free[used]]), problem.rows)
+        best = fit.at(sparse, np.array([selection.curves[sparse].minimum]))
+        [eta] = fit.predictors(best, problem.rows)
         targets = targets - problem.loss.inverse_link(eta)
         targets *= np.abs(targets).max() > NEGLIGIBLE**0.5 * fit.deviation
         if not problem.loss.has_classes:  # Pearson's, or the largest counts would decide all.

@@ -15,7 +15,12 @@ from whyzero.tables.encoding.cases import cases_of, check_counted_size, relative
 from whyzero.tables.encoding.design import Design, Exposure
 from whyzero.tables.encoding.far_values import far_cells
 from whyzero.tables.encoding.roles import Roles, roles_of
-from whyzero.tables.encoding.targets import check_testable, read_target, with_classes_settled
+from whyzero.tables.encoding.targets import (
+    check_rates,
+    check_testable,
+    read_target,
+    with_classes_settled,
+)
 from whyzero.tables.encoding.terms import (
     NUMBERS_THE_ROWS,
     Column,
@@ -172,6 +177,8 @@ def _design(grid: Grid, request: Request, folds: int) -> Design:
     check_enough(groups.max() + 1, "groups" if group else "rows", folds)
     fold_ids = _fold_ids(grid, roles, request, all_rows)
     check_testable(roles.target, target, groups, fold_ids)
+    if exposure:
+        check_rates(roles.target, target, exposure.name, exposure.of(grid))
     if roles.counts:
         grid.notes.append(note("counted_rows", column=roles.counts, rows=file_rows, cases=rows))
     weights = given_weights and relative_weights(given_weights, grid, folds)

@@ -17,6 +17,7 @@ from whyzero.tables.reading.rows import YES
 from whyzero.tables.reading.spelling import Kind
 
 Classes = tuple[str, ...]  # Of two, the second is the positive one.
+SAME_RATE = 1e-9  # a difference that is only rounding, as a share of the rate
 NO = re.compile(
     r"(n|no|non|none|not|nein|nee|nej|нет|false|falsch|faux|neg|negative|absent|low|0)([\W_].*)?|[-–否不无非未没假].*"
 )
@@ -170,6 +171,15 @@ def read_target(
         grid.notes.append(note("counted_class", column=name, one=classes[1], zero=classes[0]))
         return Target(values, loss)
     return Target(values, "squared" if loss == "squared" else "logistic", classes)
+
+
+def check_rates(name: str, target: Target, exposure: str, sizes: Floats) -> None:
+    rates = target.values / sizes
+    if np.ptp(rates) <= SAME_RATE * rates.max():
+        raise Refusal(
+            f"the target {name!r} is {rates[0]:.6g} times {exposure!r} in every row, "
+            "so there is nothing to predict"
+        )
 
 
 def _needed_rows(name: str, target: Target) -> tuple[dict[str, Flags], str]:

@@ -13,6 +13,7 @@ from whyzero.errors import Refusal
 from whyzero.tables.limits import MIN_ROWS_OF_A_CLASS, OUTER_FOLDS
 from whyzero.tables.notes import first_few, note
 from whyzero.tables.reading.columns import read_category
+from whyzero.tables.reading.dates import looks_like_a_date, looks_like_a_duration
 from whyzero.tables.reading.grid import Grid
 from whyzero.tables.reading.numbers import Readings, read_numbers
 
@@ -74,8 +75,10 @@ def _answers_of_none(
     if len(others) == 1:  # Then "-" can be the second answer too.
         return np.asarray(pc.is_in(words, pa.array(["none", "-", "–"])).to_numpy())
     nones = np.asarray(pc.equal(words, "none").to_numpy())
-    is_yes_or_no = len(others) == 2 and any(map(YES.fullmatch, others.to_pylist()))
-    is_likely = not is_yes_or_no and np.nansum(counts[nones]) >= MIN_ROWS_OF_A_CLASS
+    some = others[:3].to_pylist()
+    is_yes_or_no = len(some) == 2 and any(map(YES.fullmatch, some))
+    are_times = any(looks_like_a_date(cell) or looks_like_a_duration(cell) for cell in some)
+    is_likely = not (is_yes_or_no or are_times) and np.nansum(counts[nones]) >= MIN_ROWS_OF_A_CLASS
     return np.asarray(nones & (loss == "multinomial" or (loss is None and is_likely)))
 
 

@@ -57,6 +57,11 @@ def test_a_total_of_the_counts_is_left_out_and_notes_name_the_files_rows(tmp_pat
     assert (notes["far_value"]["row"], notes["far_value"]["more"]) == (22, 0)
 
 
+def test_the_limit_on_counted_rows_is_of_their_terms():
+    with pytest.raises(ValueError, match=r"4,800,000 rows and 7 columns.*--weights"):
+        design_of(pd.read_csv(COUNTED).assign(count=200_000), counts="count")
+
+
 def test_few_counted_rows_make_no_formula():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(5, 5)), columns=[*"abcdy"]).assign(n=30)

@@ -99,6 +99,13 @@ def test_a_large_count_is_judged_by_its_rate():
     assert design.exposure.values.tolist() == table.years.drop(1).tolist()
 
 
+def test_a_large_claim_among_many_zeros_stays():
+    claims = np.r_[np.exp(np.linspace(4, 10, 20)), 1e5, np.zeros(279)]
+    table = visits().assign(y=np.random.default_rng(0).permutation(claims))
+    assert design_of(table, loss="poisson").target.max() == 1e5
+    assert design_of(table.replace({"y": {1e5: 1e9}}), loss="poisson").target.max() < 1e5
+
+
 def test_small_counts_are_no_codes_and_an_event_counts_as_one():
     assert design_of(visits().assign(y=[0, 1, 9] * 100), loss="poisson").target.sum() == 1000
     events = design_of(visits().assign(y=["no", "no", "yes"] * 100), exposure="years")

@@ -1,5 +1,6 @@
 """From a file or a frame to its design."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -38,6 +39,8 @@ from whyzero.tables.reading.frames import Frame
 from whyzero.tables.reading.grid import Grid
 from whyzero.tables.reading.rows import check_enough, read_groups
 from whyzero.tables.request import Request
+
+REPEATS_FOR_A_LOOK = 10
 
 
 def _only(grid: Grid, contents: Contents, rows: Flags) -> tuple[Grid, Contents]:
@@ -147,23 +150,21 @@ def _fold_ids(grid: Grid, roles: Roles, request: Request, all_rows: Ints) -> Int
     return ids
 
 
-def _check_limits(grid: Grid, contents: Contents, roles: Roles) -> None:
-    """Those that only counts and classes have, before any matrix is made."""
-    target = contents[roles.target]
-    classes = len(target.levels) if isinstance(target, Category) else 0
-    if roles.counts or classes > 2:
-        terms, advice = counted_terms(_columns(grid, contents, roles))
-        if roles.counts:
-            check_counted_size(len(grid.row_numbers), terms, roles.counts)
-        if classes > 2:
-            check_class_terms(classes, terms, advice)
+def _expanded(grid: Grid, roles: Roles, request: Request, counts: Ints) -> Grid:
+    """A few repeats of each row show how many terms there will be, so a refusal is quick."""
+    few = replace(grid, notes=[]).repeated(np.minimum(counts, REPEATS_FOR_A_LOOK))
+    terms, _ = counted_terms(_columns(*_read(few, roles, request), roles))
+    check_counted_size(int(counts.sum()), terms, str(roles.counts))
+    return grid.repeated(counts)
 
 
 def _design(grid: Grid, request: Request, folds: int) -> Design:
     roles, all_rows = roles_of(grid, request), grid.row_numbers
-    grid, given_weights, exposure = cases_of(grid, roles, request, folds)
+    grid, counts, given_weights, exposure = cases_of(grid, roles, request, folds)
+    grid = grid if counts is None else _expanded(grid, roles, request, counts)
     grid, contents = _read(grid, roles, request)
-    _check_limits(grid, contents, roles)
+    if isinstance(classes := contents[roles.target], Category) and len(classes.levels) > 2:
+        check_class_terms(len(classes.levels), *counted_terms(_columns(grid, contents, roles)))
     loss = "poisson" if exposure else request.loss
     formula, set_aside = _formula(contents, roles, grid), dict[str, list[float]]()
     if request.outliers != "keep":

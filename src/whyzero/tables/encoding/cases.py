@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Floats
+from whyzero.arrays import Floats, Ints
 from whyzero.errors import Refusal
 from whyzero.tables.encoding.roles import Roles
 from whyzero.tables.limits import check_size
@@ -17,6 +17,7 @@ from whyzero.tables.request import Request
 
 class Cases(NamedTuple):
     grid: Grid
+    counts: Ints | None
     weights: Amounts | None
     exposure: Amounts | None
 
@@ -24,13 +25,14 @@ class Cases(NamedTuple):
 def check_counted_size(cases: int, columns: int, counts: str) -> None:
     advice = (
         f", once each row is repeated by {counts!r}. "
-        "Name that column in weights (--weights) instead, which repeats nothing"
+        "Scale the counts down, or name that column in weights (--weights), "
+        "under which each row is one case"
     )
     check_size(cases, columns, advice)
 
 
 def cases_of(grid: Grid, roles: Roles, request: Request, folds: int) -> Cases:
-    """Those that have a target and some weight. A counted row comes once for each of its cases."""
+    """The rows that have a target and some weight."""
 
     def amounts(name: str, role: str) -> Amounts:
         others = grid.columns.keys() - roles.aside.keys() - roles.categories
@@ -51,12 +53,13 @@ def cases_of(grid: Grid, roles: Roles, request: Request, folds: int) -> Cases:
                 grid.notes.append(note("zero_rows", column=name, count=zeros))
                 grid = grid.only(found[role].values > 0)
     exposure = amounts(roles.exposure, EXPOSURE) if roles.exposure else None
-    if roles.counts:
-        counts = found[COUNT].of(grid)
-        check_counted_size(int(counts.sum()), len(grid.columns), roles.counts)
-        grid = grid.repeated(counts.astype(np.int64))
-    check_enough(len(grid.row_numbers), "cases" if roles.counts else "rows", folds)
-    return Cases(grid, found.get(WEIGHT), exposure)
+    if not roles.counts:
+        check_rows()
+        return Cases(grid, None, found.get(WEIGHT), exposure)
+    cases = int((counts := found[COUNT].of(grid)).sum())
+    check_enough(cases, "cases", folds)
+    check_counted_size(cases, len(grid.columns), roles.counts)
+    return Cases(grid, counts.astype(np.int64), found.get(WEIGHT), exposure)
 
 
 def relative_weights(weights: Amounts, grid: Grid, folds: int) -> Floats | None:

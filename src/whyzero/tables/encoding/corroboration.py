@@ -113,14 +113,13 @@ class Corroboration:
         is_far_out = share * abs(value - mean) > GAP * np.ptp(target[self.sampled])
         return bool(share > (1 / 4 if is_far_out and not is_code(value) else 1 / 2))
 
-    def _is_in_a_long_tail(self, value: float) -> bool:
+    def _is_in_a_long_tail(self, value: float, rows: Ints) -> bool:
         """Amounts often vary by ratios. Box and Cox's likelihood says whether these do.
 
         If so, the value is judged by its residual on the log scale, with Bonferroni's bound.
         """
-        rows = self.sampled
         ordinary = self.target[rows]
-        if value < 0 or ordinary.min() < 0 or not np.ptp(ordinary):
+        if value < 0 or len(rows) < 3 or ordinary.min() < 0 or not np.ptp(ordinary):
             return False
         for_zeros = 0 if ordinary.all() else ordinary[ordinary > 0].min() / 2
         logs = np.log(np.maximum(self.target, ordinary.min()) + for_zeros)
@@ -144,10 +143,17 @@ class Corroboration:
         return found
 
     def target_outliers(
-        self, of_features: Mapping[int, Flags], empty_terms: list[int], are_codes: bool
+        self,
+        of_features: Mapping[int, Flags],
+        empty_terms: list[int],
+        are_codes: bool,
+        is_poisson: bool,
     ) -> Flags:
         """`of_features` is what `feature_outliers` found. `are_codes` is of the far targets."""
         target, middle = self.target, self.target[self.sampled].mean()
+
+        # Among many zeros, as of insurance claims, the other amounts have a tail of their own.
+        samples = [self.sampled, *[self.sampled[target[self.sampled] > 0]] * is_poisson]
 
         def holds(value: float, known: Flags) -> bool:
             is_coded = are_codes or is_code(value)
@@ -157,7 +163,9 @@ class Corroboration:
                 return True
             if is_coded:  # Its rows may well lack other cells too, which proves nothing.
                 return self._is_predicted(value, known, without=[*empty_terms, *self.far])
-            return self._is_predicted(value, known, without=[]) or self._is_in_a_long_tail(value)
+            return self._is_predicted(value, known, without=[]) or any(
+                self._is_in_a_long_tail(value, rows) for rows in samples
+            )
 
         def nearer_than(value: float) -> Flags:
             shares = (target - middle) / (value - middle)

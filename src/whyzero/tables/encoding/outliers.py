@@ -50,6 +50,7 @@ def _judged(
     far: Mapping[str, Flags],
     columns: list[Column],
     are_codes: bool,
+    loss: str | None,
 ) -> dict[str, Flags]:
     """The outliers among the far cells, by column. `are_codes` is of the far targets."""
     content = contents[target]
@@ -66,7 +67,7 @@ def _judged(
     found = {name: by_place[place] for name, place in places.items()}
     if target in far:
         empty_terms = [c.place_of_empties for c in columns if c.place_of_empties is not None]
-        found[target] = table.target_outliers(by_place, empty_terms, are_codes)
+        found[target] = table.target_outliers(by_place, empty_terms, are_codes, loss == "poisson")
     return found
 
 
@@ -139,7 +140,9 @@ def set_aside(
     far |= {target: np.asarray(coded)} if (are_codes := bool(coded.any())) else {}
     far = {name: cells for name, cells in far.items() if cells.any()}
     outliers = (
-        _judged(contents | {target: response}, target, far, columns(), are_codes) if far else {}
+        _judged(contents | {target: response}, target, far, columns(), are_codes, loss)
+        if far
+        else {}
     )
     found = {name: FarCells(numbers[name], far[name], cells) for name, cells in outliers.items()}
 

@@ -12,7 +12,7 @@ from whyzero.tables.limits import FEW_LEVELS, MAX_CLASSES, MIN_ROWS_OF_A_CLASS, 
 from whyzero.tables.notes import first_few, note, quoted
 from whyzero.tables.reading.amounts import refuse_any
 from whyzero.tables.reading.columns import Category, Quantity, level_key
-from whyzero.tables.reading.grid import Grid, loose
+from whyzero.tables.reading.grid import Grid, loose, tidy
 from whyzero.tables.reading.rows import YES
 from whyzero.tables.reading.spelling import Kind
 
@@ -187,7 +187,7 @@ def _needed_rows(name: str, target: Target) -> tuple[dict[str, Flags], str]:
     if target.loss == "poisson":
         return {f"{name} above 0": target.values > 0}, "a Poisson loss needs {}"
     classes = enumerate(target.classes or () if target.loss != "squared" else ())
-    rows = {f"{name} = {label:.60}": target.values == code for code, label in classes}
+    rows = {f"{name} = {tidy(label):.60}": target.values == code for code, label in classes}
     if target.loss == "logistic":
         advice = "To fit least squares all the same, set loss to squared"
         return rows, f"a yes/no target needs {{}} of each class. {advice}"

@@ -144,7 +144,7 @@ class Judge:
         """By name. A feature none of whose terms varies has none."""
         leaders, varies = self.fit.copies.leaders, np.isfinite(self.fit.scaling.scales)
         # With nothing of their own left, free terms and their copies only look alike.
-        leaders = np.where(self.fit.free.rest.roots[0] == 0, np.arange(len(leaders)), leaders)
+        leaders = np.where(self.fit.free.leaves_some, leaders, np.arange(len(leaders)))
         family_sizes, alike, found = np.bincount(leaders), defaultdict(list), dict[str, Verdict]()
         for feature in self.features:
             alike[frozenset(leaders[t] for t in feature.terms if varies[t])].append(feature)

@@ -1,10 +1,16 @@
 """Check the arrays that a caller gives beside X and y."""
 
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats
+from whyzero.solvers.glm.columns import Matrix, by_rows
 from whyzero.solvers.quadratic import finite_copy
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 def one_for_each(
@@ -38,6 +44,13 @@ def checked_offset(given: ArrayLike | None, rows: int, outputs: tuple[int, ...])
             f"not {values.shape}"
         )
     return np.full((*outputs, rows), values.T)
+
+
+def sparse_copy(X: Any) -> Matrix:
+    """Of any of SciPy's formats."""
+    copy: csr_array = by_rows(X).astype(np.float64)
+    copy.sum_duplicates()
+    return copy
 
 
 def checked_alphas(given: ArrayLike) -> Floats:

@@ -52,6 +52,11 @@ def is_still_falling(curve: Curve) -> bool:
     return bool(is_last and fall > LEVELLED_OFF * curve.standard_errors[-1])
 
 
+def has_risen(curve: Curve) -> bool:
+    """Whether its end is over a standard error above its lowest point."""
+    return bool(curve.errors[-1] > (curve.errors + curve.standard_errors)[curve.at_minimum])
+
+
 def further_alphas(curve: Curve) -> Floats:
     steps = np.arange(1, GRID_POINTS // 2 + 1)
     return np.asarray(curve.alphas[-1] * (curve.alphas[-1] / curve.alphas[-2]) ** steps)

@@ -11,19 +11,34 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from whyzero.arrays import Floats
-from whyzero.models.arguments import checked_alphas, checked_offset, one_for_each, row_weights
+from whyzero.models.arguments import (
+    checked_alphas,
+    checked_offset,
+    one_for_each,
+    row_weights,
+    sparse_copy,
+)
 from whyzero.models.curves import Curve
 from whyzero.models.fit import Fit, Fitted
 from whyzero.models.fitting import fit_all, penalty_of
-from whyzero.models.problem import LARGEST, SMALLEST, Problem, check_target, unit_rescaling
+from whyzero.models.problem import (
+    LARGEST,
+    SMALLEST,
+    Problem,
+    check_target,
+    rescaled,
+    unit_rescaling,
+)
 from whyzero.models.relaxing import blends, relaxed_curves
 from whyzero.models.resampling import Fold
 from whyzero.models.validation import alpha_grid, curves_at, whole_curves
+from whyzero.solvers.glm.columns import Matrix, is_sparse
 from whyzero.solvers.losses import LOSSES, Loss
 from whyzero.solvers.penalty import as_parameter
 
 Choice = Literal["minimum", "one-standard-error"]
 OF_VALIDATION = ("alphas_", "coef_path_", "intercept_path_", "cv_errors_", "cv_standard_errors_")
+AS_FITTED = {"dtype": np.float64, "order": "C", "accept_sparse": "csr"}
 PARAMETERS = """
     alpha : float or None
         The strength of the penalty. None chooses it by cross-validation.
@@ -90,6 +105,11 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
         """By this, `SelectFromModel` knows to select the non-zero coefficients."""
         return "l1" if self.l1_ratio else "l2"
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def _check_parameters(self) -> None:
         if self.alpha is not None and not (
             isinstance(self.alpha, Real) and 0 <= self.alpha < np.inf
@@ -147,7 +167,7 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
 
     def _fit(
         self,
-        X: Floats,
+        X: Matrix,
         y: Floats,
         loss: Loss,
         sample_weight: ArrayLike | None,
@@ -157,13 +177,14 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
         self._check_parameters()
         penalty = penalty_of(as_parameter(self.l1_ratio, "l1_ratio", 1))
         weights = row_weights(sample_weight, len(y))
+        X = sparse_copy(X) if is_sparse(X) else X
         rescaling = unit_rescaling(X)
-        if (is_rescaled := (rescaling != 1).any()) and not self.standardize:
+        if (rescaling != 1).any() and not self.standardize:
             raise ValueError(
                 f"X's columns must be from {SMALLEST:g} to {LARGEST:g} in size, or standardized"
             )
         problem = Problem(
-            X * rescaling if is_rescaled else X,
+            rescaled(X, rescaling),
             y,
             loss,
             sample_weight=weights,
@@ -189,7 +210,7 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
 
     def _predictors(self, X: ArrayLike, offset: ArrayLike | None) -> Floats:
         check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float64, reset=False)
+        X = validate_data(self, X, dtype=np.float64, accept_sparse="csr", reset=False)
         coef = np.atleast_2d(self.coef_)
         eta: Floats = np.asarray(X @ coef.T + self.intercept_).T
         eta = eta[0] if len(coef) == 1 else eta
@@ -247,7 +268,7 @@ class LinearRegressor(RegressorMixin, _LinearModel):  # type: ignore[misc]
         losses = [name for name, loss in LOSSES.items() if not loss.has_classes]
         if self.loss not in losses:
             raise ValueError(f"loss must be {' or '.join(map(repr, losses))}, not {self.loss!r}")
-        features, target = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True)
+        features, target = validate_data(self, X, y, **AS_FITTED, y_numeric=True)
         self.coef_, intercept = self._fit(
             features, target.astype(np.float64), LOSSES[self.loss], sample_weight, offset, groups
         )
@@ -265,7 +286,7 @@ class LinearRegressor(RegressorMixin, _LinearModel):  # type: ignore[misc]
 
 
 class LinearClassifier(ClassifierMixin, _LinearModel):  # type: ignore[misc]
-    __doc__ = f"""Penalised logistic regression, or multinomial for more than two classes, certified.
+    __doc__ = f"""Penalised logistic or multinomial regression, at its certified optimum.
 
     Parameters
     ----------{PARAMETERS}"""
@@ -282,7 +303,7 @@ class LinearClassifier(ClassifierMixin, _LinearModel):  # type: ignore[misc]
 
         `groups` goes to the splitter.
         """
-        features, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        features, labels = validate_data(self, X, y, **AS_FITTED)
         check_classification_targets(labels)
         weights = row_weights(sample_weight, len(labels))
         # A class whose rows all have no weight is not there at all.
@@ -300,6 +321,16 @@ class LinearClassifier(ClassifierMixin, _LinearModel):  # type: ignore[misc]
     @property
     def _loss(self) -> Loss:
         return LOSSES["logistic" if len(self.classes_) == 2 else "multinomial"]
+
+    def _folds(self, problem: Problem, groups: ArrayLike | None) -> list[Fold]:
+        folds = super()._folds(problem, groups)
+        for [(training, _)] in folds if problem.outputs else []:
+            if absent := np.delete(self.classes_, problem.y[training].astype(np.int64)).tolist():
+                raise ValueError(
+                    f"the class {absent[0]!r} is too rare to validate: one split has none of its "
+                    "rows to fit. Give alpha, or a cv that spreads them over the folds"
+                )
+        return folds
 
     def decision_function(self, X: ArrayLike, offset: ArrayLike | None = None) -> Floats:
         """The log of the odds of `classes_[1]`; or, of more than two, a score for each class."""

@@ -9,18 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import Flags, Floats, Ints
+from whyzero.models.blocks import CELLS_IN_THE_CACHE, Block, block_of, learn_block
 from whyzero.models.free_terms import FreeTerms
 from whyzero.models.sample import Sample
-from whyzero.models.scaling import learn, pool
-from whyzero.models.ties import Copies, find_copies
+from whyzero.models.ties import Copies, copies_in
 from whyzero.solvers import Quadratic
 from whyzero.solvers.factors import Factors
-from whyzero.solvers.glm.columns import times
+from whyzero.solvers.glm.columns import is_sparse
 from whyzero.solvers.glm.newton import Separable
 from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.penalty import Blend
 
-CELLS_AT_ONCE, CELLS_IN_THE_CACHE = 1_000_000, 50_000
+CELLS_AT_ONCE = 1_000_000
 NEXT_TO_NO_PENALTY = 1e-5  # for rows whose targets are separable
 
 
@@ -44,26 +44,17 @@ class Fit(ABC):
     """Its coefficients are those of the scaled columns, until `in_own_units` is asked."""
 
     is_anchored = False  # whether free terms had to be held back after all
-    least_squares: Quadratic  # Whatever the loss, its H holds the terms' correlations.
 
     def __init__(self, sample: Sample) -> None:
         self.sample, self.problem = sample, sample.problem
         self.weights = self.problem.weights_of(sample.rows)
         y = self.problem.y_less_offset[sample.rows]
         self.mean = float(np.average(y, weights=self.weights)) * self.problem.fit_intercept
-        centred = (y - self.mean) * (np.ptp(y) > 0 or not self.problem.fit_intercept)
-        self.deviation = math.sqrt(np.average(centred**2, weights=self.weights))
-        self._block: Floats | None = None
+        self._centred = (y - self.mean) * (np.ptp(y) > 0 or not self.problem.fit_intercept)
+        self.deviation = math.sqrt(np.average(self._centred**2, weights=self.weights))
         if not self._learn_from_moments():
-            self.scaling, self._block = learn(self.problem, sample.rows)
-            self.least_squares = Quadratic.of_unit_columns(*self._weighted(self._block, centred))
-        self.factors = self.scaling.factors(self.problem)
-
-    def _weighted(self, block: Floats, y: Floats) -> tuple[Floats, Floats]:
-        if self.weights is None:
-            return block, y
-        roots = np.sqrt(self.weights)
-        return block * roots[:, None], y * roots
+            self.scaling, self._block = learn_block(self.problem, sample.rows)
+        self.size, self.factors = len(self.scaling.scales), self.scaling.factors(self.problem)
 
     def _learn_from_moments(self) -> bool:
         extension, moments = self.sample.extension, self.sample.moments
@@ -79,26 +70,54 @@ class Fit(ABC):
         )
         return True
 
-    @property
-    def size(self) -> int:
-        return self.least_squares.dimension
+    @cached_property
+    def _block(self) -> Block:
+        return block_of(self.problem, self.sample.rows, self.scaling, np.arange(self.size))
+
+    def _forget_the_rows(self) -> None:
+        """They are as large as X, and can be standardised again."""
+        vars(self).pop("_block", None)
+
+    @cached_property
+    def _shares(self) -> Floats:
+        """The rows' weights, which add up to 1."""
+        count = len(self.sample.rows)
+        return (np.ones(count) if self.weights is None else self.weights) / count
+
+    @cached_property
+    def least_squares(self) -> Quadratic:
+        """Whatever the loss, its H holds the terms' correlations."""
+        return self._block.least_squares(self._centred, self._shares)
+
+    def _correlations(self, terms: Ints) -> Floats:
+        """Those rows of that H."""
+        return self.least_squares.rows(terms)
 
     @cached_property
     def free(self) -> FreeTerms:
-        return FreeTerms(self.least_squares, np.flatnonzero(self.factors.is_free))
+        terms = np.flatnonzero(self.factors.is_free)
+        rows = self._correlations(terms) if len(terms) else np.empty((0, self.size))
+        return FreeTerms(terms, rows, np.isfinite(self.scaling.scales))
+
+    @cached_property
+    def rest(self) -> Quadratic:
+        """What the free terms leave of `least_squares`."""
+        return self.free.taken_out(self.least_squares)
 
     @cached_property
     def penalised(self) -> Factors:
-        """Those of `free.rest`, where a free term has nothing left and any factor would do."""
+        """Those of `rest`, where a free term has nothing left and any factor would do."""
         return Factors(*(np.where(self.factors.is_free, 1.0, each) for each in self.factors))
 
     @cached_property
     def copies(self) -> Copies:
-        return find_copies(self.free.rest)
+        return copies_in(self.rest)
 
     def standardised(self, terms: Ints) -> Floats:
         """These terms in all rows, for a fit on all rows."""
-        return self.scaling.standardised(self.problem.X, terms)
+        if isinstance(self.problem.X, np.ndarray):
+            return self.scaling.standardised(self.problem.X, terms)
+        return self._block.in_full(terms).T
 
     def in_own_units(self, fitted: Fitted) -> Fitted:
         intercepts = fitted.intercepts - fitted.coef / self.scaling.scales @ self.scaling.means
@@ -108,10 +127,10 @@ class Fit(ABC):
         """Some of the rows at a time, with their η."""
         used = np.flatnonzero(fitted.used.any(axis=0))
         coef = fitted.coef[..., used] if len(used) < self.size else fitted.coef
-        step = max(CELLS_AT_ONCE // max(self.size, fitted.intercepts.size), 1)
+        width = 1 if is_sparse(self.problem.X) else self.size
+        step = max(CELLS_AT_ONCE // max(width, fitted.intercepts.size), 1)
         for own in (rows[start : start + step] for start in range(0, len(rows), step)):
-            block = pool(self.problem.X[own], self.scaling.merges)
-            eta = times(coef, self.scaling.standardised(block, used).T)
+            eta = block_of(self.problem, own, self.scaling, used).combined(coef)
             eta += fitted.intercepts[..., None]
             if self.problem.offset is not None:
                 eta += self.problem.offset_of(own)
@@ -161,7 +180,7 @@ class Fit(ABC):
         return Fitted(np.zeros((1, self.size)), np.array([self.mean]))
 
     def plain_moments(self) -> tuple[Floats, Floats]:
-        """What the plain fit leaves of each target: its products with the terms, and its variance."""
+        """Of each target's plain residuals, the products with the terms, and the variance."""
         return self.least_squares.neg_gradient, np.array([self.deviation**2])
 
     @property

@@ -1,16 +1,20 @@
 """The one place that chooses how a loss is fitted."""
 
 from whyzero.models.fit import Fit
-from whyzero.models.glm_fit import GlmFit
+from whyzero.models.glm_fit import MAX_GRAM_TERMS, GlmFit
 from whyzero.models.problem import Problem
 from whyzero.models.sample import Sample
 from whyzero.models.squared_fit import SquaredFit
 from whyzero.solvers import L1, L2, ElasticNet
+from whyzero.solvers.glm.columns import is_sparse
 from whyzero.solvers.penalty import Blend
 
 
 def fit_on(sample: Sample) -> Fit:
-    return SquaredFit(sample) if sample.problem.loss.is_quadratic else GlmFit(sample)
+    problem = sample.problem
+    size, most = problem.X.shape[1], min(len(sample.rows), MAX_GRAM_TERMS)
+    has_products = not is_sparse(problem.X) or size <= most
+    return SquaredFit(sample) if problem.loss.is_quadratic and has_products else GlmFit(sample)
 
 
 def fit_all(problem: Problem) -> Fit:

@@ -5,45 +5,67 @@ from functools import cached_property
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
-from whyzero.models.fit import CELLS_IN_THE_CACHE, NEXT_TO_NO_PENALTY, Fit, Fitted
+from whyzero.models.fit import NEXT_TO_NO_PENALTY, Fit, Fitted
 from whyzero.models.sample import Sample
-from whyzero.models.scaling import pool
-from whyzero.models.ties import centre_classes, settle_ties, share_evenly
+from whyzero.models.ties import (
+    Copies,
+    centre_classes,
+    find_copies,
+    random_directions,
+    settle_ties,
+    share_evenly,
+)
 from whyzero.solvers import L1, L2, Quadratic, glm_path
 from whyzero.solvers.factors import Factors
 from whyzero.solvers.glm.classes import glm_of
-from whyzero.solvers.glm.columns import dense
+from whyzero.solvers.glm.columns import dense, is_sparse, side_by_side, times
 from whyzero.solvers.glm.newton import Separable, projected_out
 from whyzero.solvers.grids.path import GridPath
+from whyzero.solvers.grids.problems import OfRows
 from whyzero.solvers.optimality import TOLERANCE
-from whyzero.solvers.optimum import solve_glm
 from whyzero.solvers.penalty import Blend
 
 ANCHOR = 0.05
+MAX_GRAM_TERMS = 2000  # of a sparse X, whose terms' products are held as a dense matrix
 # A fold's fit to this many cells is not certified. Its KKT conditions hold to that share of alpha.
-MIN_LOOSE_CELLS, LOOSENESS = 100_000, 1e-3
+MIN_LOOSE_CELLS, LOOSENESS = 100_000, 0.01
 
 
 class GlmFit(Fit):
-    """The solver's columns are the intercept, the free terms' axes, and then every term."""
+    """The solver's columns are the intercept, the free terms' axes, and then every term.
+
+    Least squares comes here only with many sparse terms. Its target is then standardised too.
+    """
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        block, self._block, problem, rows = self._block, None, self.problem, sample.rows
-        assert block is not None, "only least squares has moments"
+        problem, rows, free = self.problem, sample.rows, self.free
         self._intercepts = int(problem.fit_intercept)
-        self._leading = self._intercepts + self.free.axes.shape[1]
-        columns = np.empty((self._leading + self.size, len(rows)))
-        columns[: self._intercepts] = 1
-        columns[self._intercepts : self._leading] = (block[:, self.free.terms] @ self.free.axes).T
-        # A few rows at a time, since turning the whole block at once would miss the cache.
-        for start in range(0, len(rows), step := max(CELLS_IN_THE_CACHE // self.size, 64)):
-            columns[self._leading :, start : start + step] = block[start : start + step].T
-        columns[self._leading :][self.free.rest.roots[0] == 0] = 0
+        axes = free.axes.T @ self._block.in_full(free.terms)
+        leading = np.vstack([np.ones((self._intercepts, len(rows))), axes])
+        self._leading = len(leading)
+        columns, self._shifts = self._block.for_the_solver(leading, free.leaves_some)
+        self._forget_the_rows()
         factors = Factors(*(np.r_[np.zeros(self._leading), each] for each in self.penalised))
-        weights = (np.ones(len(rows)) if self.weights is None else self.weights) / len(rows)
-        offset = problem.offset_of(rows)
-        self._glm = glm_of(problem.loss, columns, problem.y[rows], weights, offset, factors)
+        y, offset, self._level, self._unit = problem.y[rows], problem.offset_of(rows), 0.0, 1.0
+        if problem.loss.is_quadratic:
+            self._level, self._unit = self.mean, self.deviation or 1.0
+            y, offset = self._centred / self._unit, 0 * offset
+        self._glm = glm_of(problem.loss, columns, y, self._shares, offset, factors)
+
+    def _correlations(self, terms: Ints) -> Floats:
+        return self._block.products(self._block.in_full(terms) * self._shares)
+
+    @cached_property
+    def copies(self) -> Copies:
+        columns = self._glm.columns
+        leading, directions = (
+            dense(columns[np.arange(self._leading)]),
+            random_directions(self._glm.rows),
+        )
+        directions[:, len(self.sample.rows) :] = leading[:, len(self.sample.rows) :] = 0  # anchors
+        marks = times(projected_out(leading.T, directions.T)[0].T, columns.T)
+        return find_copies(marks[:, self._leading :])
 
     @cached_property
     def _start(self) -> Floats:
@@ -67,11 +89,12 @@ class GlmFit(Fit):
         glm, outputs = self._glm, self.problem.outputs
         labels = np.arange(*outputs) if outputs else np.ones(1)
         anchors = ANCHOR * np.eye(glm.columns.shape[0], self._leading)
+        anchors[self._leading :, : self._intercepts] = ANCHOR * self._shifts[:, None]
         y = labels.repeat(2 * self._leading)
         self.is_anchored, self._glm = (
             True,
             glm.changed(
-                columns=np.hstack([dense(glm.columns), *[anchors, -anchors] * len(labels)]),
+                columns=side_by_side(glm.columns, np.hstack([anchors, -anchors] * len(labels))),
                 y=np.r_[glm.y, y],
                 row_weights=np.r_[glm.row_weights, np.full(len(y), 1 / glm.rows / len(labels))],
                 offset=np.concatenate([glm.offset, np.zeros((*outputs, len(y)))], axis=-1),
@@ -79,8 +102,12 @@ class GlmFit(Fit):
         )
 
     def _path(self, penalty: Blend, alphas: Floats, looseness: float = 0.0) -> GridPath:
+        glm = self._glm
+        # As in squared_fit.py, only a standardised elastic net's ridge goes with the target's size.
+        if self._unit != 1 and not (self.problem.standardize and penalty.l1_ratio):
+            glm = glm.changed(factors=Factors(glm.factors.l1, glm.factors.l2 * self._unit))
         try:
-            return glm_path(self._glm, penalty, alphas, self._start, looseness)
+            return glm_path(glm, penalty, alphas / self._unit, self._start, looseness)
         except Separable:
             if self.is_anchored or not alphas.all():
                 raise
@@ -93,23 +120,22 @@ class GlmFit(Fit):
 
     @property
     def null_gradient(self) -> Floats:
-        return self._glm.by_column(self._null.neg_gradients[0])[..., self._leading :]
+        return self._unit * self._glm.by_column(self._null.neg_gradients[0])[..., self._leading :]
 
     @property
     def null_curvature(self) -> float:
         null = self._null.weights[0]
         return float(self._glm.row_curvatures(self._glm.predictors(null)).sum(axis=-1).max())
 
-    def _settled(self, coef: Floats, alphas: Floats, neg_gradients: Floats | None) -> Floats:
-        """Among L1's ties. Without the gradients, only those of copies can be seen."""
+    def _settle(self, coef: Floats, alphas: Floats, neg_gradients: Floats | None) -> None:
+        """In place, among L1's ties. Without the gradients, only those of copies can be seen."""
         by_class = coef.reshape(len(coef), -1, self.size)
         for k in range(by_class.shape[1]):
-            if neg_gradients is None:
+            if neg_gradients is None or (is_sparse(self.problem.X) and self.size > MAX_GRAM_TERMS):
                 share_evenly(by_class[:, k], self.copies)
             else:
                 path = GridPath(by_class[:, k], neg_gradients.reshape(by_class.shape)[:, k])
-                settle_ties(self.free.rest, alphas, path, TOLERANCE)
-        return coef
+                settle_ties(self.rest, alphas / self._unit, path, TOLERANCE)
 
     def _fitted(self, found: Floats, coef: Floats | None = None) -> Fitted:
         """`found` is by column. `coef` is its last part, or another optimum that predicts alike."""
@@ -118,22 +144,26 @@ class GlmFit(Fit):
         if len(free.terms):
             moved = free.making_up_for(coef - solved)
             coef[..., free.terms] = leading[..., self._intercepts :] @ free.axes.T + moved
-        intercepts = leading[..., : self._intercepts].sum(axis=-1)
+        intercepts = leading[..., : self._intercepts].sum(axis=-1) + solved @ self._shifts
         if self.problem.outputs:
             intercepts -= intercepts.mean(axis=1, keepdims=True)
             coef[..., free.terms] -= coef[..., free.terms].mean(axis=1, keepdims=True)
-        return Fitted(coef, intercepts)
+        coef *= self._unit
+        return Fitted(coef, self._level + self._unit * intercepts)
 
     def _at(self, penalty: Blend, alphas: Floats, looseness: float) -> Fitted:
         path = self._path(penalty, alphas, looseness)
         found = self._glm.by_column(path.weights)
         if self.problem.outputs:
-            centre_classes(found[..., self._leading :], penalty)
+            centre_classes(found[..., self._leading :], penalty, alphas)
         if penalty != L1 or not self.penalised.are_plain:
             return self._fitted(found)
         gradients = self._glm.by_column(path.neg_gradients)[..., self._leading :]
         coef = found[..., self._leading :].copy()
-        return self._fitted(found, self._settled(coef, alphas, None if looseness else gradients))
+        self._settle(coef, alphas, None if looseness else gradients)
+        if self.problem.outputs:  # To share among copies can move their middle.
+            centre_classes(coef, penalty, alphas)
+        return self._fitted(found, coef)
 
     def at(self, penalty: Blend, alphas: Floats) -> Fitted:
         return self._at(penalty, alphas, 0.0)
@@ -148,14 +178,15 @@ class GlmFit(Fit):
         is_used = np.isin(self._glm.places[1], columns)
         found[:, ~is_used] = 0
         if is_used.any():
-            glm, start = self._glm.only(np.flatnonzero(is_used)), found[0, is_used]
+            start = found[0, is_used]
+            part = OfRows(self._glm.only(np.flatnonzero(is_used)), start)
             try:
-                found[0, is_used] = solve_glm(glm, L2, 0.0, start).weights
+                found[0, is_used] = part.surely(L2, 0.0, start)
             except Separable:
-                found[0, is_used] = solve_glm(glm, L2, NEXT_TO_NO_PENALTY, start).weights
+                found[0, is_used] = part.surely(L2, NEXT_TO_NO_PENALTY, start)
         found = self._glm.by_column(found)
         if self.problem.outputs:
-            centre_classes(found[..., self._leading :], L2)
+            centre_classes(found[..., self._leading :], L2, np.zeros(1))
         return self._fitted(found)
 
     def refitted(self, terms: Ints) -> Fitted:
@@ -168,18 +199,15 @@ class GlmFit(Fit):
         rows, problem = self.sample.rows, self.problem
         [eta] = self.predictors(self.plain(), rows)
         residuals = np.atleast_2d(-problem.loss.gradient(problem.y[rows], eta))
-        weighted = residuals * self._glm.row_weights[: len(rows)]
-        block = self.scaling.standardised(
-            pool(problem.X[rows], self.scaling.merges), np.arange(self.size)
-        )
-        return weighted @ block, (weighted * residuals).sum(axis=1)
+        weighted = residuals * self._shares
+        return self._block.products(weighted), (weighted * residuals).sum(axis=1)
 
     def curvature(self, fitted: Fitted) -> Quadratic:
         """Of several classes, the mean of their own."""
         rows = self.sample.rows
         [eta], y = self.predictors(fitted, rows), self.problem.y[rows]
-        roots = np.sqrt(np.atleast_2d(self.problem.loss.curvature(y, eta)).mean(axis=0))
-        columns = dense(self._glm.columns)[:, : len(rows)]
-        block, zeros = self._weighted((columns * roots).T, 0 * y)
+        curvatures = np.atleast_2d(self.problem.loss.curvature(y, eta)).mean(axis=0)
+        roots = np.sqrt(curvatures * self._shares * len(rows))
+        block = (dense(self._glm.columns)[:, : len(rows)] * roots).T
         rest, _ = projected_out(block[:, : self._leading], block[:, self._leading :])
-        return Quadratic.of_unit_columns(rest, zeros)
+        return Quadratic.of_unit_columns(rest, 0 * y)

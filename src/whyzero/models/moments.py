@@ -18,11 +18,11 @@ MIN_SHARE = 1e-2
 
 
 class Extension:
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.size = problem, problem.X.shape[1] + 1
-        self.gappy = np.flatnonzero(np.isnan(np.ones(len(problem.y)) @ problem.X))
+    def __init__(self, problem: Problem, X: Floats) -> None:
+        self.problem, self.X, self.size = problem, X, X.shape[1] + 1
+        self.gappy = np.flatnonzero(np.isnan(np.ones(len(problem.y)) @ self.X))
         y, weights = problem.y_less_offset, problem.sample_weight
-        self.shifts = np.append(filled_means(problem.X, weights), np.average(y, weights=weights))
+        self.shifts = np.append(filled_means(self.X, weights), np.average(y, weights=weights))
         self.total = self.moments(problem.rows)
 
     def moments(self, rows: Ints) -> Floats:
@@ -32,7 +32,7 @@ class Extension:
         for start in range(0, len(rows), step):
             own = rows[start : start + step]
             block = buffer[: len(own)]
-            np.subtract(problem.X.take(own, 0), self.shifts[:-1], out=block[:, : size - 1])
+            np.subtract(self.X.take(own, 0), self.shifts[:-1], out=block[:, : size - 1])
             block[:, size - 1] = problem.y_less_offset[own] - self.shifts[-1]
             if len(self.gappy):
                 empty = np.isnan(block[:, : size - 1])
@@ -61,7 +61,7 @@ class Extension:
 
     def learn(self, rows: Ints, moments: Floats) -> tuple[Scaling, Floats] | None:
         """The scaling and the centred products, unless some term needs a look at its rows."""
-        problem, merges = self.problem, find_merges(self.problem, rows)
+        merges = find_merges(self.problem, rows)
         if moments[-1, -1] < MIN_SHARE * self.total[-1, -1]:
             return None
         means, scales = pool(self.shifts + self._offsets(moments), merges), np.empty(self.size - 1)
@@ -75,7 +75,7 @@ class Extension:
         unmerged = doubtful[~rare]
         if is_doubtful[-1] or joined.any():
             return None
-        if not are_constant(problem.X[np.ix_(rows, unmerged)], means[unmerged]).all():
+        if not are_constant(self.X[np.ix_(rows, unmerged)], means[unmerged]).all():
             return None
         scales[:] = np.sqrt(np.where(is_doubtful, np.inf, variances))[:-1]
         return scaling, (products + products.T) / 2

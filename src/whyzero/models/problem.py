@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
+from whyzero.solvers.glm.columns import Matrix, dense
 from whyzero.solvers.losses import LOSSES, Loss
 
 # Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
@@ -27,7 +28,7 @@ class Problem:
     With `standardize`, the penalty is on the standardised columns' coefficients, as in glmnet.
     """
 
-    X: Floats  # A NaN takes its column's mean in the fitted rows.
+    X: Matrix  # A NaN takes its column's mean in the fitted rows.
     y: Floats
     loss: Loss = LOSSES["squared"]
     sample_weight: Floats | None = None
@@ -60,6 +61,10 @@ class Problem:
         is_shifted = self.offset is not None and self.loss.is_quadratic
         return self.y - self.offset_of(np.arange(len(self.y))) if is_shifted else self.y
 
+    def dense_rows(self, rows: Ints) -> Floats:
+        """A copy."""
+        return dense(self.X[rows])
+
     def weights_of(self, rows: Ints) -> Floats | None:
         """Scaled to a mean of 1."""
         if self.sample_weight is None:
@@ -75,16 +80,32 @@ class Problem:
         return self.offset.take(rows, axis=-1)
 
 
-def unit_rescaling(X: Floats) -> Floats:
-    """For each column 1, or a power of two that keeps its squares within the range of floats."""
-    squares, rescaling = np.einsum("ij,ij->j", X, X), np.ones(X.shape[1])
+def _doubtful_sizes(X: Matrix) -> Floats:
+    """The largest size in each column, or 1 where that is clearly not extreme."""
+    if not isinstance(X, np.ndarray):
+        sizes = np.zeros(X.shape[1])
+        np.fmax.at(sizes, X.indices, np.abs(X.data))
+        return sizes
+    squares, sizes = np.einsum("ij,ij->j", X, X), np.ones(X.shape[1])
     doubtful = np.flatnonzero(~((squares > SMALLEST**2) & (squares < LARGEST**2)))
-    sizes = np.fmax.reduce(np.abs(X[:, doubtful]), axis=0, initial=0)
-    if np.isinf(sizes).any():
-        raise ValueError(f"X has infinity at {np.argwhere(np.isinf(X))[0].tolist()}")
+    sizes[doubtful] = np.fmax.reduce(np.abs(X[:, doubtful]), axis=0, initial=0)
+    return sizes
+
+
+def unit_rescaling(X: Matrix) -> Floats:
+    """For each column 1, or a power of two that keeps its squares within the range of floats."""
+    if np.isinf(sizes := _doubtful_sizes(X)).any():
+        column = int(np.isinf(sizes).argmax())
+        row = int(np.isinf(dense(X[:, [column]])).argmax())
+        raise ValueError(f"X has infinity at {[row, column]}")
     is_extreme = (sizes > LARGEST) | ((sizes > 0) & (sizes < SMALLEST))
-    rescaling[doubtful[is_extreme]] = np.ldexp(1.0, -np.frexp(sizes[is_extreme])[1].clip(-1000))
-    return rescaling
+    return np.where(is_extreme, np.ldexp(1.0, -np.frexp(sizes)[1].clip(-1000)), 1.0)
+
+
+def rescaled(X: Matrix, rescaling: Floats) -> Matrix:
+    if (rescaling == 1).all():
+        return X
+    return X * rescaling if isinstance(X, np.ndarray) else X.multiply(rescaling).tocsr()
 
 
 def check_target(y: Floats, loss: Loss) -> None:

@@ -22,9 +22,10 @@ class Sample:
     def whole(cls, problem: Problem) -> "Sample":
         count, size = problem.X.shape
         is_long = count >= 4 * size and count * size >= MIN_CELLS
-        if not (is_long and problem.loss.is_quadratic and problem.fit_intercept):
+        has_moments = is_long and problem.loss.is_quadratic and problem.fit_intercept
+        if not (has_moments and isinstance(problem.X, np.ndarray)):
             return cls(problem, problem.rows)
-        extension = Extension(problem)
+        extension = Extension(problem, problem.X)
         return cls(problem, problem.rows, extension, extension.total)
 
     def split(self, training: Ints, testing: Ints) -> tuple["Sample", "Sample"]:

@@ -57,6 +57,12 @@ class Scaling:
     scales: Floats  # infinite for a term that has nothing to give in these rows
     deviations: Floats  # which are the scales, unless there is no intercept
 
+    @classmethod
+    def of(cls, problem: Problem, merges: Merges, means: Floats, deviations: Floats) -> "Scaling":
+        sizes = deviations if problem.fit_intercept else np.hypot(deviations, means)
+        scales = np.where(sizes > 0, sizes, np.inf)
+        return cls(merges, means * problem.fit_intercept + 0.0, scales, deviations)
+
     def standardised(self, block: Floats, terms: Ints) -> Floats:
         """These terms of rows that were pooled already."""
         own = block[:, terms] if len(terms) < block.shape[1] else block.copy()
@@ -101,14 +107,9 @@ def _deviations(centred: Floats, means: Floats, weights: Floats | None) -> Float
 def learn(problem: Problem, rows: Ints) -> tuple[Scaling, Floats]:
     """With those rows, standardised."""
     merges, weights = find_merges(problem, rows), problem.weights_of(rows)
-    block = pool(problem.X[rows], merges)
+    block = pool(problem.dense_rows(rows), merges)
     means = filled_means(block, weights)
-    if problem.fit_intercept:
-        block -= means
-        sizes = deviations = _deviations(block, means, weights)
-    else:
-        deviations = _deviations(block - means, means, weights)
-        sizes, means = np.hypot(deviations, means), np.zeros_like(means)
-    scales = np.where(sizes > 0, sizes, np.inf)
-    block *= 1 / scales
-    return Scaling(merges, means, scales, deviations), block
+    centred = np.subtract(block, means, out=block if problem.fit_intercept else None)
+    scaling = Scaling.of(problem, merges, means, _deviations(centred, means, weights))
+    block *= 1 / scaling.scales
+    return scaling, block

@@ -20,17 +20,18 @@ LOST_IN_THE_SQUARE = 1e-6  # an error, beside the variance, that moments are too
 class SquaredFit(Fit):
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        self._block = None
+        self.rest = self.free.taken_out(self.least_squares)
+        self._forget_the_rows()
 
     @property
     def null_gradient(self) -> Floats:
-        return np.asarray(self.free.rest.neg_gradient[0])
+        return np.asarray(self.rest.neg_gradient[0])
 
     def _with_the_rest(self, coef: Floats) -> Fitted:
-        return Fitted(self.free.put_back(coef), np.full(len(coef), self.mean))
+        return Fitted(self.free.put_back(self.least_squares, coef), np.full(len(coef), self.mean))
 
     def _lasso(self, alphas: Floats) -> Floats:
-        loss = self.free.rest
+        loss = self.rest
         if not self.penalised.are_plain:
             return grid_path(loss, L1, alphas, self.penalised).weights
         if loss.dimension > FEW_TERMS and alphas.all():
@@ -40,14 +41,14 @@ class SquaredFit(Fit):
 
     def _ridge(self, alphas: Floats) -> Floats:
         if self.penalised.are_plain:
-            return l2_path(self.free.rest, alphas)
+            return l2_path(self.rest, alphas)
         units = self.penalised.units(L2.l1_ratio)
-        return l2_path(self.free.rest.rescaled(units), alphas) / units
+        return l2_path(self.rest.rescaled(units), alphas) / units
 
     def _elastic_net(self, penalty: Blend, alphas: Floats) -> Floats:
         """glmnet also standardises the target, or its units would set the balance of the parts."""
         size = (self.problem.standardize and self.deviation) or 1.0
-        loss = self.free.rest.in_units_of(size)
+        loss = self.rest.in_units_of(size)
         return size * grid_path(loss, penalty, alphas / size, self.penalised).weights
 
     def at(self, penalty: Blend, alphas: Floats) -> Fitted:
@@ -60,7 +61,7 @@ class SquaredFit(Fit):
     def refitted(self, terms: Ints) -> Fitted:
         coef = np.zeros((1, self.size))
         if len(terms):
-            loss = self.free.rest.on_terms(terms)
+            loss = self.rest.on_terms(terms)
             if loss.form == FACTOR:
                 block = loss.block(np.arange(len(terms)))
                 loss = Quadratic.as_given(
@@ -73,10 +74,12 @@ class SquaredFit(Fit):
         if penalty != L1 or not self.penalised.are_plain:
             return None
         try:
-            exact = l1_path(self.free.rest)
+            exact = l1_path(self.rest)
         except SolverError:  # Its end has no penalty, and may be past proving.
             return None
-        return exact.alphas, self.free.put_back(share_evenly(exact.weights, self.copies))
+        return exact.alphas, self.free.put_back(
+            self.least_squares, share_evenly(exact.weights, self.copies)
+        )
 
     def errors(self, fitted: Fitted, tested: Sample) -> Floats:
         extension, own = tested.extension, self.sample.moments
@@ -90,16 +93,16 @@ class SquaredFit(Fit):
 
     def errors_at(self, penalty: Blend, alphas: Floats, tested: Sample) -> Floats:
         """Under L2 a wide table is tested in the axes of its rows, and never turned back."""
-        loss = self.free.rest
+        loss = self.rest
         is_wide_ridge = penalty == L2 and loss.form == FACTOR and self.factors.are_plain
         if not (is_wide_ridge and alphas.all() and loss.matrix.any()):
             return super().errors_at(penalty, alphas, tested)
         space = RowSpace(loss.matrix[0])
         coef = space.ridge(loss.neg_gradient[0], alphas)
-        block = pool(self.problem.X[tested.rows], self.scaling.merges)
+        block = pool(self.problem.dense_rows(tested.rows), self.scaling.merges)
         block = space.turned(self.scaling.standardised(block, np.arange(self.size)))
         eta = self.mean + coef @ block.T + self.problem.offset_of(tested.rows)
         return self.mean_deviances(eta, tested.rows)
 
     def curvature(self, fitted: Fitted) -> Quadratic:
-        return self.free.rest
+        return self.rest

@@ -22,9 +22,16 @@ class Copies(NamedTuple):
     signs: Floats  # −1 where it runs against that one
 
 
-def find_copies(loss: Quadratic) -> Copies:
-    """Copies have equal rows of H up to sign, so a few random projections of H tell them apart."""
-    marks = loss.times(stream(0, "copies").standard_normal((4, loss.dimension)))
+def random_directions(size: int) -> Floats:
+    return stream(0, "copies").standard_normal((4, size))
+
+
+def copies_in(loss: Quadratic) -> Copies:
+    return find_copies(loss.times(random_directions(loss.dimension)))
+
+
+def find_copies(marks: Floats) -> Copies:
+    """From the terms' projections on a few random directions, which copies share up to sign."""
     signs = np.where(marks[0] < 0, -1.0, 1.0)
     order = np.argsort(marks[0] * signs, kind="stable")
     gaps = np.abs(np.diff((marks * signs)[:, order], axis=1)).max(axis=0)
@@ -36,24 +43,28 @@ def find_copies(loss: Quadratic) -> Copies:
 
 def share_evenly(coef: Floats, copies: Copies) -> Floats:
     """Split each coefficient equally between a term and its copies, in place."""
-    used = np.unique(copies.leaders[coef.any(axis=0)])
-    for leader in used[np.bincount(copies.leaders)[used] > 1]:
-        terms = np.flatnonzero(copies.leaders == leader)
-        signs = copies.signs[terms]
-        coef[:, terms] = np.outer(coef[:, terms] @ signs / len(terms), signs)
+    leaders, sizes = copies.leaders, np.bincount(copies.leaders)
+    is_used = np.bincount(leaders, coef.any(axis=0)) > 0
+    if len(terms := np.flatnonzero((is_used & (sizes > 1))[leaders])):
+        terms = terms[leaders[terms].argsort(kind="stable")]
+        families, starts = np.unique(leaders[terms], return_index=True)
+        shares = np.add.reduceat(coef[:, terms] * copies.signs[terms], starts, 1) / sizes[families]
+        coef[:, terms] = shares.repeat(sizes[families], axis=1) * copies.signs[terms] + 0.0
     return coef
 
 
-def centre_classes(coef: Floats, penalty: Blend) -> None:
+def centre_classes(coef: Floats, penalty: Blend, alphas: Floats) -> None:
     """In place. A number that is added to a term in all classes changes no probability.
 
     Under L1 with an even count of classes, all shifts between the middle two tie. As in glmnet,
-    the one halfway is taken. A ridge settles the shift, if its alpha is not 0.
+    the one halfway is taken. With no penalty, the coefficients add up to 0, as they do under L2.
     """
-    if penalty.l1_ratio in (0, 1):
-        used = np.flatnonzero(coef.any(axis=(0, 1)))
-        middle = np.median if penalty.l1_ratio else np.mean
-        coef[..., used] -= middle(coef[..., used], axis=1, keepdims=True)
+    used = np.flatnonzero(coef.any(axis=(0, 1)))
+    own, is_plain = coef[..., used], (alphas == 0) | (penalty.l1_ratio == 0)
+    own[is_plain] -= own[is_plain].mean(axis=1, keepdims=True)
+    if penalty.l1_ratio == 1:
+        own[~is_plain] -= np.median(own[~is_plain], axis=1, keepdims=True)
+    coef[..., used] = own
 
 
 def _dependent_terms(hessian: Floats) -> Ints:
@@ -96,7 +107,7 @@ def _shortest(hessian: Floats, sizes: Floats) -> Floats:
 def _settle(
     loss: Quadratic, alphas: Floats, coef: Floats, correlations: Floats, slack: float
 ) -> Floats:
-    copies = find_copies(loss)
+    copies = copies_in(loss)
     distinct = copies.leaders == np.arange(loss.dimension)
     tied = (
         np.abs(correlations) >= (alphas * (1 - TIE) - np.minimum(slack, NEAR * alphas))[:, None]

@@ -6,17 +6,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.models.curves import GRID_POINTS, Curve, further_alphas, is_still_falling, joined
+from whyzero.models.curves import (
+    GRID_POINTS,
+    Curve,
+    further_alphas,
+    has_risen,
+    is_still_falling,
+    joined,
+)
 from whyzero.models.fit import NEXT_TO_NO_PENALTY, Fit
 from whyzero.models.fitting import fit_on, penalty_of
 from whyzero.models.problem import Problem
 from whyzero.models.resampling import Fold, Split, folds, repeats_needed
 from whyzero.models.sample import Sample
 from whyzero.models.workers import ALONE, Workers
+from whyzero.solvers.glm.columns import is_sparse
 from whyzero.solvers.penalty import Blend
 
 L1_DEPTH = 1e-4  # the last alpha of the first grid, as a share of its first
 MAX_EXTENSIONS = 4
+# Of a sparse X with more rows and columns than this, the weakest alphas can cost the most by far.
+LARGE = 1000
+ALPHAS_AT_A_TIME = 13
 NEARLY_SEPARATED = 0.1  # a deviance, as a share of that with no features
 Repeats = Sequence[Sequence[Fold]]
 
@@ -96,11 +107,24 @@ def _goes_on(problem: Problem, curve: Curve) -> bool:
     return is_still_falling(curve) and not are_apart
 
 
+def _until_past_the_minimum(
+    sample: Sample, repeats: Repeats, penalty: Blend, alphas: Floats, workers: Workers
+) -> Curve:
+    curve = curves_at(sample, repeats, {penalty: alphas[: 2 * ALPHAS_AT_A_TIME]}, workers)[penalty]
+    while len(more := alphas[len(curve.alphas) :][:ALPHAS_AT_A_TIME]) and not has_risen(curve):
+        curve = joined(curve, curves_at(sample, repeats, {penalty: more}, workers)[penalty])
+    return curve
+
+
 def whole_curves(
     fit: Fit, repeats: Repeats, penalties: Sequence[Blend], workers: Workers = ALONE
 ) -> dict[Blend, Curve]:
     """On the usual grids, which go on downwards while the error still falls."""
-    curves = curves_at(fit.sample, repeats, {p: alpha_grid(fit, p) for p in penalties}, workers)
+    sample, grids = fit.sample, {penalty: alpha_grid(fit, penalty) for penalty in penalties}
+    if is_sparse(fit.problem.X) and min(len(sample.rows), fit.size) > LARGE:
+        curves = {p: _until_past_the_minimum(sample, repeats, p, grids[p], workers) for p in grids}
+    else:
+        curves = curves_at(sample, repeats, grids, workers)
     for _ in range(MAX_EXTENSIONS):
         further = {p: further_alphas(c) for p, c in curves.items() if _goes_on(fit.problem, c)}
         if not further:

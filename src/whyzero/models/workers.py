@@ -21,7 +21,7 @@ class Workers(NamedTuple):
     ) -> list[Floats]:
         """A fit copies its rows, unless it has their moments. A small table gains nothing."""
         X, waiting, done = of.problem.X, iter(splits), []
-        room = self.cores if of.extension else MAX_COPIED_BYTES // (2 * X.nbytes)
+        room = self.cores if of.extension else MAX_COPIED_BYTES // (16 * X.size or 1)
         threads = min(self.cores, room) if X.size >= MIN_THREADED_CELLS else 1
         with ThreadPoolExecutor(max(threads, 1)) as pool:
             while batch := [*islice(waiting, 25)]:  # The rows of all splits would fill the memory.

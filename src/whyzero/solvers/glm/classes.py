@@ -13,12 +13,11 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers.factors import Factors
-from whyzero.solvers.glm.columns import Matrix, dense, times
+from whyzero.solvers.glm.columns import Matrix, dense, sizes, times
 from whyzero.solvers.glm.problem import Glm
 from whyzero.solvers.losses import Loss
 
 DAMPING = 1e-13  # of H's diagonal, for each coefficient, so that H has a Cholesky factor
-CELLS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,33 +59,27 @@ class GlmOfClasses(Glm):
 
     def _sizes(self, row_sizes: Floats) -> Floats:
         """A column's gradients add up to 0 over the classes, so they share one scale."""
-        return times(row_sizes.sum(axis=-2), abs(self.columns).T)[..., self.column_of]
+        return times(row_sizes.sum(axis=-2), sizes(self.columns).T)[..., self.column_of]
 
-    def hessian(self, terms: Ints, curvatures: Floats, couplings: Floats) -> Floats:
-        classes, hessian = self.class_of[terms], np.zeros((len(terms), len(terms)))
-        by_class = [np.flatnonzero(classes == each) for each in range(self.outputs)]
-        # Within a class it is summed by itself, since p − p² would lose the digits of a sure row.
-        within = [np.zeros((len(own), len(own))) for own in by_class]
-        step = CELLS_AT_ONCE // max(len(terms), 1) + 1
-        for rows in (slice(start, start + step) for start in range(0, self.rows, step)):
-            block = dense(self.columns[self.column_of[terms], rows])
-            for each, own in enumerate(by_class):
-                scaled = block[own] * np.sqrt(curvatures[each, rows])
-                within[each] += scaled @ scaled.T
-            block *= couplings[classes, rows]
-            hessian -= block @ block.T
-        for own, block in zip(by_class, within, strict=True):
-            hessian[np.ix_(own, own)] = block
+    def _hessian_at(self, eta: Floats) -> Floats:
+        columns, roots = dense(self.columns), np.sqrt(self.model_curvatures(eta))
+        scaled = (np.sqrt(self.row_weights) * self.loss.coupling(eta))[self.class_of]
+        scaled *= columns[self.column_of]
+        hessian = -(scaled @ scaled.T)
+        # A class's own block is summed by itself, since p − p² would lose a sure row's digits.
+        for each in range(self.outputs):
+            own = np.flatnonzero(self.class_of == each)
+            scaled = columns[self.column_of[own]] * roots[each]
+            hessian[np.ix_(own, own)] = scaled @ scaled.T
         return hessian
 
-    def as_regression(self, eta: Floats) -> tuple[Floats, Floats]:
+    def as_regression(self, coef: Floats) -> tuple[Floats, Floats]:
         """With a row for each coefficient, where the data would need one for each row and class."""
-        (curvatures, gradients), size = self._model_curvatures(eta), self.dimension
-        hessian = self.hessian(np.arange(size), curvatures, self.row_couplings(eta))
+        hessian, size = self.hessian(coef), self.dimension
         is_flat, diagonal = hessian.diagonal() == 0, np.diag_indices(size)
         hessian[diagonal] = hessian[diagonal] * (1 + DAMPING * size) + is_flat
         factor = np.linalg.cholesky(hessian)
-        residuals = np.linalg.solve(factor, -self.products(gradients))
+        residuals = np.linalg.solve(factor, self.neg_gradients(coef[None])[0])
         return math.sqrt(size) * factor * ~is_flat, math.sqrt(size) * residuals
 
 

@@ -42,9 +42,9 @@ def projected_out(free: Floats, others: Floats) -> tuple[Floats, Floats]:
     return others - free @ slopes, slopes
 
 
-def _model_optimum(glm: Glm, coef: Floats, eta: Floats, minimise: Minimiser) -> Floats:
+def _model_optimum(glm: Glm, coef: Floats, minimise: Minimiser) -> Floats:
     """The model is a weighted regression. What free coefficients can fit is taken out first."""
-    (columns, working_residuals), free = glm.as_regression(eta), glm.factors.is_free
+    (columns, working_residuals), free = glm.as_regression(coef), glm.factors.is_free
     both, slopes = projected_out(columns[free].T, np.vstack([columns[~free], working_residuals]).T)
     X, residuals, found, rows = both[:, :-1], both[:, -1], coef.copy(), len(both)
     if X.shape[1] > rows:
@@ -68,7 +68,7 @@ def _check_bounded(glm: Glm, direction: Floats) -> None:
         )
 
 
-def _step_length(
+def step_length(
     glm: Glm, eta: Floats, changes: Floats, penalty_at: Callable[[float], float]
 ) -> float:
     """By Armijo's rule. `changes` are those of η over the whole step."""
@@ -97,12 +97,12 @@ def by_newton(
 
     for _ in range(MAX_STEPS):
         eta = glm.predictors(coef)
-        found = _model_optimum(glm, coef, eta, minimise)
+        found = _model_optimum(glm, coef, minimise)
         step = found - coef
         for direction in (step, found):
             _check_bounded(glm, direction * is_free)
         changes = glm.changes(step)
-        if np.abs(changes).max() < SETTLED:
+        if np.abs(glm.loss.gains(glm.y, changes)).max() < SETTLED:
             short_steps += 1
             [residual] = glm.judge(ratio, np.array([alpha]), found[None])[1]
             if residual < least_residual:
@@ -111,7 +111,7 @@ def by_newton(
             wanted = TOLERANCE if short_steps > 2 else TOLERANCE / 1000
             if least_residual <= wanted or short_steps > 20:
                 break
-        length = _step_length(glm, eta, changes, penalty_at)
+        length = step_length(glm, eta, changes, penalty_at)
         coef = found if length == 1 else coef + length * step
     if least_residual <= TOLERANCE:
         return best + 0.0, least_residual

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers.factors import Factors
-from whyzero.solvers.glm.columns import Matrix, dense, is_sparse, times
+from whyzero.solvers.glm.columns import Matrix, dense, is_sparse, sizes, times
 from whyzero.solvers.losses import LOSSES, Loss
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.quadratic import regression_arrays
@@ -93,7 +93,7 @@ class Glm:
 
     def _sizes(self, row_sizes: Floats) -> Floats:
         """The sum of the sizes of the terms in `products`."""
-        return times(row_sizes, abs(self.columns).T)
+        return times(row_sizes, sizes(self.columns).T)
 
     def predictors(self, coef: Floats) -> Floats:
         """η."""
@@ -114,30 +114,29 @@ class Glm:
         with np.errstate(over="ignore"):
             return self.row_weights * self.loss.curvature(self.y, eta)
 
-    def row_couplings(self, eta: Floats) -> Floats:
-        return np.asarray(np.sqrt(self.row_weights) * self.loss.coupling(eta))
+    def model_curvatures(self, eta: Floats) -> Floats:
+        return np.maximum(self.row_curvatures(eta), MIN_CURVATURE * abs(self.row_gradients(eta)))
 
-    def hessian(self, terms: Ints, curvatures: Floats, couplings: Floats) -> Floats:
-        """On those coefficients."""
-        scaled = dense(self.columns[terms])
-        scaled *= np.sqrt(curvatures)
+    def _hessian_at(self, eta: Floats) -> Floats:
+        scaled = dense(self.columns) * np.sqrt(self.model_curvatures(eta))
         return scaled @ scaled.T
 
-    def _model_curvatures(self, eta: Floats) -> tuple[Floats, Floats]:
-        """With the gradients."""
-        gradients = self.row_gradients(eta)
-        return np.maximum(self.row_curvatures(eta), MIN_CURVATURE * abs(gradients)), gradients
+    def hessian(self, coef: Floats) -> Floats:
+        parts = self._stretches(max(CELLS_AT_ONCE // self.dimension, 4 * self.dimension))
+        found = (part._hessian_at(part.predictors(coef)) for part in parts)
+        return sum(found, start=next(found))
 
-    def as_regression(self, eta: Floats) -> tuple[Floats, Floats]:
-        """Zᵀ and r, such that the mean of (r − Z·step)²/2 is the loss's quadratic model at η."""
-        curvatures, gradients = self._model_curvatures(eta)
-        roots = np.sqrt(self.rows * curvatures)
+    def as_regression(self, coef: Floats) -> tuple[Floats, Floats]:
+        """Zᵀ and r, such that the mean of (r − Z·step)²/2 is the loss's quadratic model there."""
+        eta = self.predictors(coef)
+        roots = np.sqrt(self.rows * self.model_curvatures(eta))
         # In a row that is fitted to the last digit, everything is 0.
-        return dense(self.columns) * roots, -self.rows * gradients / np.where(roots > 0, roots, 1)
+        residuals = -self.rows * self.row_gradients(eta) / np.where(roots > 0, roots, 1)
+        return dense(self.columns) * roots, residuals
 
-    def _stretches(self, alphas: int) -> Iterator[Self]:
-        """The same model on a few rows at a time."""
-        step = max(CELLS_AT_ONCE // (alphas * self.outputs), MIN_ROWS_AT_ONCE)
+    def _stretches(self, length: int) -> Iterator[Self]:
+        """The same model on so many rows at a time."""
+        step = max(length, MIN_ROWS_AT_ONCE)
         if step >= self.rows or is_sparse(self.columns):
             yield self
             return
@@ -151,7 +150,7 @@ class Glm:
 
     def neg_gradients(self, coef: Floats) -> Floats:
         """For a row of coefficients at each alpha."""
-        parts = self._stretches(len(coef))
+        parts = self._stretches(CELLS_AT_ONCE // (len(coef) * self.outputs))
         found = (part.products(-part.row_gradients(part.predictors(coef))) for part in parts)
         return sum(found, start=next(found))
 
@@ -165,7 +164,7 @@ class Glm:
         used = np.flatnonzero(coef.any(axis=0) | self.factors.is_free | in_full)
         neg_gradients, terms_of_used = np.zeros(coef.shape), np.zeros((len(coef), len(used)))
         coef = coef[:, used]
-        for part in self._stretches(len(coef)):
+        for part in self._stretches(CELLS_AT_ONCE // (len(coef) * self.outputs)):
             in_use = part.only(used)
             eta = in_use.changes(coef) + part.offset
             row_gradients = part.row_gradients(eta)

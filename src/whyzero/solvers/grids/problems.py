@@ -1,26 +1,33 @@
 """What following a grid asks of a quadratic and of a GLM. Columns must be of about unit size."""
 
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
+from whyzero.errors import SolverError
 from whyzero.solvers.factors import Factors, residuals_with_factors
-from whyzero.solvers.glm.columns import dense
+from whyzero.solvers.glm.columns import dense, is_sparse
 from whyzero.solvers.glm.problem import Glm
-from whyzero.solvers.grids.gradients import Rows, Smooth
+from whyzero.solvers.grids.following import NewtonSteps
+from whyzero.solvers.grids.gradients import NO_ROWS, NOTHING, ROUNDING, Rows, Smooth
+from whyzero.solvers.grids.stops import Steps
 from whyzero.solvers.kernels.compiling import address_of
 from whyzero.solvers.kernels.products import DENSE
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.optimum import solve_glm, solve_with_factors
 from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
+from whyzero.solvers.sparse.following import SparseSteps, fits_in_memory
 
-NOTHING, NO_TABLE, NO_PLACES = np.empty(0), np.empty((0, 0)), np.empty(0, np.int64)
-NO_ROWS = Rows(NOTHING, NOTHING, NO_TABLE, NO_TABLE, NO_TABLE, NO_PLACES, NO_PLACES, 0, 0.0)
 CLEARLY = 1e-12  # beside the terms of a gradient, far more than their rounding
-CHEAP_COLUMNS = 400
-ROUNDING = 1e-14  # of a gradient, beside the curvature
+CHEAP_TERMS, SPARE_TERMS = 400, 200
+
+
+def _or_all(count: int, size: int) -> int:
+    """To leave out only a few saves nothing."""
+    return count if size > max(CHEAP_TERMS, 1.3 * count) else size
 
 
 class GridProblem(Protocol):
@@ -31,9 +38,8 @@ class GridProblem(Protocol):
     def rank(self) -> int:
         """At most."""
 
-    @property
-    def cheap_terms(self) -> int:
-        """With no more, to leave some out saves nothing."""
+    def candidates(self, needed: int) -> int:
+        """How many coefficients to work on, when so many are in use."""
 
     def only(self, terms: Ints) -> "GridProblem":
         """With every other coefficient held at 0."""
@@ -41,8 +47,8 @@ class GridProblem(Protocol):
     def origin(self, penalty: Blend) -> tuple[Floats, Floats]:
         """The optimum at an infinite alpha, and the negative gradient there."""
 
-    def near(self, coef: Floats, active: Ints) -> tuple[Smooth, Floats]:
-        """The loss for the compiled steps, and its Hessian on those coefficients."""
+    def steps_from(self, last: Floats, ratio: float, alpha: float) -> Steps:
+        """From that optimum on. `alpha` is the next one."""
 
     def neg_gradients(self, coef: Floats) -> Floats:
         """At each row of coefficients."""
@@ -64,24 +70,21 @@ class OfMoments(NamedTuple):
     def rank(self) -> int:
         return int(self.loss.matrix.shape[2])
 
-    @property
-    def cheap_terms(self) -> int:
-        return 2 * self.rank
+    def candidates(self, needed: int) -> int:
+        size = self.loss.dimension
+        return size if self.loss.form == DENSE else _or_all(needed + SPARE_TERMS, size)
 
     def only(self, terms: Ints) -> "OfMoments":
-        loss = self.loss.on_terms(terms)
-        if loss.form != DENSE:
-            hessian = loss.matrix[0] @ loss.matrix[0].T
-            loss = Quadratic.as_given(DENSE, hessian, loss.neg_gradient[0], loss.gradient_terms[0])
-        return OfMoments(loss, self.factors.only(terms))
+        return OfMoments(self.loss.on_terms(terms), self.factors.only(terms))
 
     def origin(self, penalty: Blend) -> tuple[Floats, Floats]:
         return np.zeros(self.loss.dimension), self.loss.neg_gradient[0]
 
-    def near(self, coef: Floats, active: Ints) -> tuple[Smooth, Floats]:
-        loss = self.loss
-        smooth = Smooth(True, loss.matrix[0], loss.neg_gradient[0], loss.gradient_terms[0], NO_ROWS)
-        return smooth, loss.block(active)
+    def steps_from(self, last: Floats, ratio: float, alpha: float) -> Steps:
+        loss, hessian = self.loss, self.loss.matrix[0]
+        hessian = hessian if loss.form == DENSE else hessian @ hessian.T
+        smooth = Smooth(True, hessian, loss.neg_gradient[0], loss.gradient_terms[0], NO_ROWS)
+        return NewtonSteps(smooth, self.factors, self.rank, last, ratio, alpha)
 
     def neg_gradients(self, coef: Floats) -> Floats:
         products = self.loss.times(coef)
@@ -118,9 +121,9 @@ class OfRows(NamedTuple):
     def rank(self) -> int:
         return min(self.glm.dimension, self.glm.rows * self.glm.outputs)
 
-    @property
-    def cheap_terms(self) -> int:
-        return CHEAP_COLUMNS
+    def candidates(self, needed: int) -> int:
+        spare = SPARE_TERMS + needed * is_sparse(self.glm.columns)
+        return _or_all(needed + spare, self.glm.dimension)
 
     def only(self, terms: Ints) -> "OfRows":
         return OfRows(self.glm.only(terms), self.start[terms])
@@ -133,21 +136,25 @@ class OfRows(NamedTuple):
                 coef[free] = part.surely(penalty, 0.0, part.start)
         return coef, self.glm.products(-self.glm.row_gradients(self.glm.predictors(coef)))
 
-    def near(self, coef: Floats, active: Ints) -> tuple[Smooth, Floats]:
-        glm, eta = self.glm, self.glm.predictors(coef)
-        curvatures, couplings = glm.row_curvatures(eta), glm.row_couplings(eta)
+    def steps_from(self, last: Floats, ratio: float, alpha: float) -> Steps:
+        if is_sparse(self.glm.columns):
+            return SparseSteps(self.glm, partial(self._dense_steps, ratio))
+        return self._dense_steps(ratio, last, alpha)
+
+    def _dense_steps(self, ratio: float, last: Floats, alpha: float) -> Steps:
+        glm = self.glm.changed(columns=dense(self.glm.columns))
+        hessian = glm.hessian(last)
         rows = Rows(
+            dense(glm.columns),
             glm.y,
             glm.row_weights,
             np.atleast_2d(glm.offset),
-            np.atleast_2d(curvatures),
-            np.atleast_2d(couplings),
             *glm.places,
             address_of(glm.loss.gradient_in_place),
-            float(ROUNDING * curvatures.sum()),
+            float(ROUNDING * hessian.diagonal().max()),
         )
-        smooth = Smooth(False, dense(glm.columns), NOTHING, NOTHING, rows)
-        return smooth, glm.hessian(active, curvatures, couplings)
+        smooth = Smooth(False, hessian, NOTHING, NOTHING, rows)
+        return NewtonSteps(smooth, glm.factors, self.rank, last, ratio, alpha)
 
     def neg_gradients(self, coef: Floats) -> Floats:
         return self.glm.neg_gradients(coef)
@@ -156,4 +163,22 @@ class OfRows(NamedTuple):
         return self.glm.judge(ratio, alphas, coef)
 
     def surely(self, penalty: Blend, alpha: float, start: Floats) -> Floats:
-        return solve_glm(self.glm, penalty, alpha, start).weights
+        """On the coefficients in use, and any that then turn out to be wanted."""
+        glm, coef, kinks = self.glm, start.copy(), alpha * penalty.l1_ratio * self.factors.l1
+        is_wanted = (start != 0) | (kinks == 0) | (glm.dimension <= CHEAP_TERMS)
+        while True:
+            part = glm.only(terms := np.flatnonzero(is_wanted))
+            if is_sparse(part.columns):
+                if not fits_in_memory(part):
+                    raise SolverError(
+                        f"the sparse loss has no certified {penalty.name} answer at alpha = "
+                        f"{alpha:g}, where {part.dimension:,} coefficients are in use. "
+                        "Give a larger alpha"
+                    )
+                part = part.changed(columns=dense(part.columns))
+            if len(terms):
+                coef[terms] = solve_glm(part, penalty, alpha, coef[terms]).weights
+            excess = np.where(is_wanted, 0, np.abs(glm.neg_gradients(coef[None])[0]) - kinks)
+            if not (count := min(np.count_nonzero(excess > 0), CHEAP_TERMS)):
+                return coef
+            is_wanted[np.argsort(-excess)[:count]] = True

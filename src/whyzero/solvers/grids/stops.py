@@ -2,7 +2,7 @@
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,6 +21,14 @@ class Stops(NamedTuple):
 
     def only(self, places: slice) -> "Stops":
         return Stops(self.ratio, self.alphas[places], self.looseness[places])
+
+
+class Steps(Protocol):
+    def advance(self, stops: Stops, found: Floats, first: int) -> int:
+        """Fill some rows of `found` from `first` on, and return the next that is not filled.
+
+        If that is not all of them, these steps are spent.
+        """
 
 
 def stops_of(ratio: float, top: float, wanted: Floats, looseness: float) -> Stops:

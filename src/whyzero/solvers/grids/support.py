@@ -7,7 +7,6 @@ import numpy as np
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.solvers.factors import Factors
-from whyzero.solvers.grids.gradients import Gradients, Smooth, hessian_rows
 from whyzero.solvers.kernels.cholesky import remove_variable, solve_lower_each, solve_upper
 from whyzero.solvers.kernels.compiling import kernel_part
 from whyzero.solvers.kernels.products import add_scaled, dot
@@ -38,8 +37,9 @@ def new_support(
     alpha: float,
     room: int,
 ) -> Support:
-    """`hessian` is H_AA, and is used up. There is room for at least that many coefficients."""
-    count, room, ridge = len(active), max(room, len(active)), alpha * (1 - ratio)
+    """There is room for at least that many coefficients."""
+    count, room, ridge = len(active), max(room, len(active)), float(alpha * (1 - ratio))
+    hessian = hessian[active].take(active, axis=1)
     signs, own, half_step, step = np.zeros((4, room))
     places, factor = np.empty(room, np.int64), np.empty((room, room))
     is_active, diagonal = np.zeros(len(weights), np.bool_), np.diag_indices(count)
@@ -52,16 +52,17 @@ def new_support(
 
 
 @kernel_part
-def admit(
-    loss: Smooth, held: Support, count: int, due: int, one_dependent: bool, work: Gradients
-) -> int:
+def admit(hessian: Floats, held: Support, count: int, due: int, one_dependent: bool) -> int:
     """Extend the factor to the `due` coefficients that are listed after A. Returns A's new size.
 
     One that depends on the others has no pivot. With a tiny one instead, the next step runs along
     the flat direction until another weight leaves. That is safe only for one at a time.
     """
-    factor, active, listed_at = held.factor, held.active, work.columns
-    hessian_rows(loss, active[: count + due], count, factor, work)
+    factor, active = held.factor, held.active
+    for new in range(count, count + due):
+        row, entries = factor[new], hessian[active[new]]
+        for i in range(count):
+            row[i] = entries[active[i]]
     solve_lower_each(factor, factor[count : count + due], count)
     size = count
     for new in range(count, count + due):
@@ -69,15 +70,15 @@ def admit(
         for i in range(count):
             row[i] = factor[new, i]
         for i in range(count, size):
-            row[i] = (factor[new, listed_at[i]] - dot(factor[i], row, i)) * factor[i, i]
-        own = factor[new, new] + held.ridge * held.factors.l2[j]
+            row[i] = (hessian[j, active[i]] - dot(factor[i], row, i)) * factor[i, i]
+        own = hessian[j, j] + held.ridge * held.factors.l2[j]
         pivot = own - dot(row, row, size)
         is_dependent = not pivot > DEPENDENT * own
         if is_dependent and not (one_dependent and size == count):
             continue
         row[size] = 1 / math.sqrt(max(pivot, MIN_PIVOT * own))
         active[size], held.signs[size], held.weights[size] = j, held.signs[new], 0.0
-        held.is_active[j], listed_at[size], size = True, new, size + 1
+        held.is_active[j], size = True, size + 1
         if is_dependent:
             break
     return size

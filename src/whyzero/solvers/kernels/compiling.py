@@ -79,7 +79,7 @@ def row_by_row(function: Callable[..., Any]) -> Callback:
             eta[i] = function(y[i], eta[i])
 
     kernel_part(function)
-    # By these two, each loss gets a cache file of its own, which is dropped when the loss is edited.
+    # By these two, each loss has its own cache file, which is dropped when the loss is edited.
     in_place.__qualname__ = function.__qualname__
     in_place.source = function.__code__.co_filename  # type: ignore[attr-defined]
     return in_place

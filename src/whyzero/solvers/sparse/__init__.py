@@ -1,0 +1,1 @@
+"""Paths on sparse columns, by methods that need no Hessian and so no dense matrix."""

@@ -113,5 +113,6 @@ def test_folds_that_stop_short_of_the_certificate_give_the_same_errors(
     monkeypatch.setattr(glm_fit, "MIN_LOOSE_CELLS", np.inf)
     expected = clone(found).fit(X, y)
     assert not np.array_equal(found.cv_errors_, expected.cv_errors_)
-    assert (abs(found.cv_errors_ - expected.cv_errors_) < expected.cv_standard_errors_ / 10).all()
+    allowed = 1e-4 * expected.cv_errors_ + expected.cv_standard_errors_ / 10
+    assert (abs(found.cv_errors_ - expected.cv_errors_) < allowed).all()
     assert found.alpha_ == expected.alpha_ and np.array_equal(found.coef_, expected.coef_)

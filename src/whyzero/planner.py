@@ -5,7 +5,7 @@ the same questions, to tell whether a result is stale.
 """
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from whyzero.claims.plan import checks
 from whyzero.errors import Refusal
@@ -15,8 +15,9 @@ from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.functions import IN_EVERY_REPORT, by_name, of_study
 from whyzero.pipeline.phrases import ENGLISH
 from whyzero.pipeline.settings import Settings
-from whyzero.tables.plan import table_figures
-from whyzero.tables.settings import FileSettings, TablesSettings
+
+if TYPE_CHECKING:  # Only a job that concerns a table waits for their options to load.
+    from whyzero.tables.settings import FileSettings, TablesSettings
 
 Given = dict[str, Any]
 
@@ -42,11 +43,16 @@ class Planner:
             f"{folder}/{name}": each for name, each in self.planned(f"{study}.plan.figures").items()
         }
         if study == "tables" and study in self.shown:
-            found |= table_figures(*(file.name for file in self.settings.of(TablesSettings).files))
+            names = (file.name for file in self._tables.files)
+            found |= by_name("tables.plan.table_figures").load()(*names)
         return {stem: each._replace(language=language) for stem, each in found.items()}
 
-    def _file(self, table: str) -> FileSettings:
-        for file in self.settings.of(TablesSettings).files:
+    @property
+    def _tables(self) -> "TablesSettings":
+        return cast("TablesSettings", self.settings.sections["tables"])
+
+    def _file(self, table: str) -> "FileSettings":
+        for file in self._tables.files:
             if file.name == table:
                 return file
         raise Refusal(f"The settings have no table {table!r}.")
@@ -77,11 +83,11 @@ class Planner:
         file = self._file(table)
         return {
             "request": file.file_request(self.root / "resources"),
-            "folds": self.settings.of(TablesSettings).folds,
+            "folds": self._tables.folds,
         }
 
     def analyse_table(self, table: str, version: str) -> Given:
-        own = self.settings.of(TablesSettings)
+        own = self._tables
         dealing = {"folds": own.folds, "repeats": own.repeats, "seed": self.settings.seed}
         return {"version": version, "options": self._file(table), **dealing}
 

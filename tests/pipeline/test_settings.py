@@ -2,9 +2,11 @@ import re
 
 import pytest
 from configs import load
+from reference import ROOT
 from workflow_runs import RATES, TINY, Workflow
 
 from whyzero.errors import Refusal
+from whyzero.pipeline.settings import load_settings, read_defaults
 
 
 def scenario(text):
@@ -56,6 +58,15 @@ def test_bad_settings_name_their_key(text, message):
     with pytest.raises(Refusal, match=message) as refusal:
         load(text)
     assert len(str(refusal.value).splitlines()) == 2
+
+
+def test_a_job_validates_only_the_sections_that_it_reads():
+    defaults = read_defaults(ROOT)
+    settings = load_settings(defaults, {"recovery": {"trials": 0}}, lazily=True)
+    assert settings.sections["plane"] == load("{}").sections["plane"]
+    with pytest.raises(Refusal, match=r"recovery\.trials"):
+        settings.sections["recovery"]
+    assert repr(load_settings(defaults, {}, lazily=True)) == repr(load("{}")), "for fingerprints"
 
 
 def test_numbers_may_arrive_as_text():

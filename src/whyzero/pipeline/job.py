@@ -53,7 +53,7 @@ def _given(script: Path, options: argparse.Namespace) -> dict[str, object]:
 
     root = script.parents[1]
     config = parse_config(sys.stdin.read() if options.config == "-" else options.config)
-    planner = PLANNER.load()(root, load_settings(read_defaults(root), config))
+    planner = PLANNER.load()(root, load_settings(read_defaults(root), config, lazily=True))
     return dict(planner.given(script.stem, *options.arguments))
 
 

@@ -1,11 +1,11 @@
 """Merge a config into the defaults, validate it, and say what is wrong in a line for each key."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 import yaml
 from pydantic import Field, ValidationError, create_model
@@ -21,8 +21,10 @@ Own = TypeVar("Own", bound=Section)
 MAX_LINES = 6
 
 
-def _line(error: ErrorDetails) -> str:
-    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
+def _line(error: ErrorDetails, under: str) -> str:
+    key = under + "".join(
+        f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]
+    )
     kind, given, context = error["type"], error["input"], error.get("ctx", {})
     if kind == "value_error":
         cause = str(context["error"])
@@ -38,12 +40,38 @@ def _line(error: ErrorDetails) -> str:
     return f"  {key.lstrip('.')}: {cause}" if key else f"  {cause}"
 
 
-def validated(kind: type[Own], given: object) -> Own:
+def validated(kind: type[Own], given: object, under: str = "") -> Own:
     try:
         return kind.model_validate(given)
     except ValidationError as invalid:
-        lines = [_line(error) for error in invalid.errors()[:MAX_LINES]]
+        lines = [_line(error, under) for error in invalid.errors()[:MAX_LINES]]
         raise Refusal("\n".join(["The settings are not valid:", *lines])) from None
+
+
+def _class_of(study: str) -> Any:
+    return of_study(study, "settings", f"{study.capitalize()}Settings").load()
+
+
+class Sections(Mapping[str, Section]):
+    """By study. One that is not validated yet is when it is first asked for."""
+
+    def __init__(self, given: dict[str, object]) -> None:
+        self._given = given
+
+    def __getitem__(self, study: str) -> Section:
+        section = self._given[study]
+        if not isinstance(section, Section):
+            section = self._given[study] = validated(_class_of(study), section, study)
+        return section
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._given)
+
+    def __len__(self) -> int:
+        return len(self._given)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))  # for fingerprints
 
 
 @dataclass(frozen=True)
@@ -52,10 +80,10 @@ class Settings:
     studies: list[str]  # in the order of the report's chapters
     languages: list[str]  # English first, since it is always built
     shard_mb: float
-    sections: dict[str, Section]  # by study
+    sections: Sections
 
     def of(self, kind: type[Own]) -> Own:
-        return next(section for section in self.sections.values() if isinstance(section, kind))
+        return cast(Own, self.sections[kind.__name__.removesuffix("Settings").lower()])
 
     def _values(self, **options: Any) -> dict[str, object]:
         shared = {key: getattr(self, key) for key in ("seed", "studies", "languages", "shard_mb")}
@@ -103,13 +131,16 @@ def _merged(default: object, given: object) -> object:
     return {**default, **{key: _merged(default.get(key), value) for key, value in given.items()}}
 
 
-def load_settings(defaults: Mapping[str, Any], config: Mapping[str, object]) -> Settings:
-    """Each key of the defaults that names a study is read by the Settings class of its package."""
+def load_settings(
+    defaults: Mapping[str, Any], config: Mapping[str, object], lazily: bool = False
+) -> Settings:
+    """Each key of the defaults that names a study is read by the Settings class of its package.
+
+    A job loads them `lazily`, and so imports and validates only the sections that it reads.
+    """
     known = known_studies()
     sections: dict[str, Any] = {
-        study: of_study(study, "settings", f"{study.capitalize()}Settings").load()
-        for study in known
-        if study in defaults
+        study: Any if lazily else _class_of(study) for study in known if study in defaults
     }
     model = create_model(
         "Config",
@@ -127,4 +158,4 @@ def load_settings(defaults: Mapping[str, Any], config: Mapping[str, object]) -> 
     studies = sorted(set(valid["studies"]), key=order.index)
     own = {study: valid[study] for study in sorted(sections, key=order.index)}
     languages = [each for each in LANGUAGES if each == ENGLISH or each in valid["languages"]]
-    return Settings(valid["seed"], studies, languages, valid["shard_mb"], own)
+    return Settings(valid["seed"], studies, languages, valid["shard_mb"], Sections(own))

@@ -2,14 +2,10 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-import numpy as np
-
-from whyzero.arrays import Arrays
 from whyzero.errors import Refusal
 from whyzero.pipeline.cases import Case, S, Shard, Totals
 from whyzero.pipeline.files import read_sealed, whole_file, write_sealed
@@ -22,32 +18,24 @@ def write_samples(shard: Shard, path: Path) -> None:
         pickle.dump(shard, file)  # The file says what it holds, so solving it needs no settings.
         for case in shard:
             for block, count in case.blocks():
-                arrays = case.source.draw(block, count)
-                file.write(bytes([len(arrays)]))
-                for array in arrays:
-                    np.save(file, array)
+                drawn = case.source.draw(block, count)
+                # This protocol copies no array, and has no header as slow to parse as np.save's.
+                pickle.dump(drawn, file, protocol=5)
 
 
-@contextmanager
-def _undamaged(file: BinaryIO) -> Iterator[None]:
+def _read_next(file: BinaryIO) -> Any:
     try:
-        yield
+        return pickle.load(file)
     except (EOFError, IndexError, ValueError, pickle.UnpicklingError):
         Path(file.name).unlink()
         raise Refusal(f"{file.name} was damaged. The same command will draw it again.") from None
 
 
-def _next_block(file: BinaryIO) -> Arrays:
-    with _undamaged(file):
-        return [np.lib.format.read_array(file) for _ in range(file.read(1)[0])]
-
-
 def write_tallies(samples: Path, path: Path) -> None:
     with samples.open("rb") as file:
-        with _undamaged(file):
-            shard: Shard = pickle.load(file)
+        shard: Shard = _read_next(file)
         tallies = {
-            case.key: merge(case.measure(case.source, _next_block(file)) for _ in case.blocks())
+            case.key: merge(case.measure(case.source, _read_next(file)) for _ in case.blocks())
             for case in shard
         }
     write_sealed(path, tallies)

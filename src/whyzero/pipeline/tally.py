@@ -31,13 +31,11 @@ def merge(tallies: Iterable[Tally]) -> Tally:
 
 def log_histogram(values: Floats) -> Ints:
     """Count the positive values by tenth of a decade. The end bins take all that lie beyond."""
-    # Zeros are raised into the first bin and taken out again: log(0) leaves NumPy's fast path.
-    bins = np.log10(values.ravel().clip(10.0**LOWEST_DECADE, 0.99 * 10.0**HIGHEST_DECADE))
+    positive = values.compress(values.ravel() > 0)
+    bins = np.log10(positive.clip(10.0**LOWEST_DECADE, 0.99 * 10.0**HIGHEST_DECADE))
     bins -= LOWEST_DECADE
     bins *= BINS_PER_DECADE
-    counts = np.bincount(bins.astype(np.int64), minlength=LOG_BINS)
-    counts[0] -= np.count_nonzero(values == 0)
-    return counts
+    return np.bincount(bins.astype(np.int64), minlength=LOG_BINS)
 
 
 def log_bin_tops() -> Floats:

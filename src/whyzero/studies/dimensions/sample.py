@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,8 +29,14 @@ def _weak_feature(rng: np.random.Generator, count: int, source: "FamilySource") 
     return rng.permuted(curvatures, axis=1)
 
 
+@lru_cache(maxsize=1)
+def _scratch(*shape: int) -> Floats:
+    """For every block of a case. Fresh memory for each would take a fifth of the time."""
+    return np.empty(shape)
+
+
 def _correlated(rng: np.random.Generator, count: int, source: "FamilySource") -> Floats:
-    features = rng.standard_normal((count, 2 * source.dimension, source.dimension))
+    features = rng.standard_normal(out=_scratch(count, 2 * source.dimension, source.dimension))
     hessians: Floats = features.transpose(0, 2, 1) @ features
     hessians /= 2 * source.dimension
     return hessians

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from whyzero.arrays import Arrays, Flags, Floats
+from whyzero.arrays import Arrays, Flags, Floats, Ints
 from whyzero.pipeline.tally import Tally, log_histogram
-from whyzero.scenarios.scenario import Accepted, PlaneSource, as_losses
-from whyzero.solvers import solve
+from whyzero.scenarios.scenario import PlaneSource, as_losses
+from whyzero.solvers import Penalty, Quadratic, solve
 from whyzero.studies.plane.grid import grid_zeros
 
 METHODS = ("grid", "threshold", "exact")
@@ -20,14 +21,30 @@ def _has_zero(weights: Floats) -> Flags:
     return np.asarray((weights[:, 0] == 0.0) | (weights[:, 1] == 0.0))
 
 
+class Trials(NamedTuple):
+    """A block, as one penalty sees it."""
+
+    rows: Floats
+    losses: Quadratic
+    penalty: Penalty
+    taken: Flags  # which of the losses are its trials
+    rejected: Ints
+
+
 class _EachPenalty(ABC):
     """Its tallies have a row for each of the source's penalties."""
 
     @abstractmethod
-    def count(self, trials: Accepted, budget: float | None) -> Tally: ...
+    def count(self, trials: Trials, budget: float | None) -> Tally: ...
 
     def __call__(self, source: PlaneSource, drawn: Arrays) -> Tally:
-        tallies = [self.count(trials, source.budget) for trials in source.split(drawn)]
+        rows, masks, rejected = drawn
+        # The penalties share nearly all losses. Solving a few too many beats building them twice.
+        losses = as_losses(rows)
+        tallies = [
+            self.count(Trials(rows, losses, *own), source.budget)
+            for own in zip(source.penalties, masks, rejected, strict=True)
+        ]
         return {name: np.array([tally[name] for tally in tallies]) for name in tallies[0]}
 
 
@@ -36,15 +53,14 @@ class Zeros(_EachPenalty):
     grid_points: int
     threshold: float
 
-    def judge(self, trials: Accepted, budget: float) -> tuple[list[Flags], Floats]:
+    def judge(self, trials: Trials, budget: float) -> tuple[list[Flags], Floats]:
         """Whether each trial is a zero by each of METHODS, and its `dist`."""
-        losses = as_losses(trials.rows)
-        weights = solve(losses, trials.penalty, budget=budget).weights
-        dist = np.abs(weights[:, 0] * weights[:, 1])
-        on_grid = grid_zeros(losses, trials.penalty, budget, self.grid_points)
-        return [on_grid, dist < self.threshold, _has_zero(weights)], dist
+        weights = solve(trials.losses, trials.penalty, budget=budget).weights
+        dist = np.abs(weights[:, 0] * weights[:, 1])[trials.taken]
+        on_grid = grid_zeros(trials.losses, trials.penalty, budget, self.grid_points)[trials.taken]
+        return [on_grid, dist < self.threshold, _has_zero(weights)[trials.taken]], dist
 
-    def count(self, trials: Accepted, budget: float | None) -> Tally:
+    def count(self, trials: Trials, budget: float | None) -> Tally:
         assert budget
         zeros, dist = self.judge(trials, budget)
         bands = [dist < share * budget**2 for share in NEAR_MISSES]
@@ -62,28 +78,27 @@ class Zeros(_EachPenalty):
 class Points(Zeros):
     """Each trial by itself. It is only ever given the first block, so nothing is added up."""
 
-    def count(self, trials: Accepted, budget: float | None) -> Tally:
+    def count(self, trials: Trials, budget: float | None) -> Tally:
         assert budget
         zeros, dist = self.judge(trials, budget)
-        return {"rows": trials.rows, "zeros": np.array(zeros, dtype=np.int64), "dist": dist}
+        rows = trials.rows[:, trials.taken]
+        return {"rows": rows, "zeros": np.array(zeros, dtype=np.int64), "dist": dist}
 
 
 @dataclass(frozen=True)
 class Refinement(_EachPenalty):
     grid_points: tuple[int, ...]
 
-    def count(self, trials: Accepted, budget: float | None) -> Tally:
+    def count(self, trials: Trials, budget: float | None) -> Tally:
         assert budget
-        losses = as_losses(trials.rows)
-        zeros = [grid_zeros(losses, trials.penalty, budget, n) for n in self.grid_points]
-        return {"zeros": np.count_nonzero(zeros, axis=1)}
+        zeros = [grid_zeros(trials.losses, trials.penalty, budget, n) for n in self.grid_points]
+        return {"zeros": np.array([np.count_nonzero(each & trials.taken) for each in zeros])}
 
 
 @dataclass(frozen=True)
 class Penalised(_EachPenalty):
     alphas: tuple[float, ...]
 
-    def count(self, trials: Accepted, budget: float | None) -> Tally:
-        losses = as_losses(trials.rows)
-        zeros = [_has_zero(solve(losses, trials.penalty, alpha=a).weights) for a in self.alphas]
-        return {"zeros": np.count_nonzero(zeros, axis=1)}
+    def count(self, trials: Trials, budget: float | None) -> Tally:
+        found = (solve(trials.losses, trials.penalty, alpha=a).weights for a in self.alphas)
+        return {"zeros": np.array([np.count_nonzero(_has_zero(w) & trials.taken) for w in found])}

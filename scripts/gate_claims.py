@@ -1,17 +1,19 @@
 """Stop the workflow if a claim did not hold."""
 
+import csv
 from itertools import product
 
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import write_text
 from whyzero.pipeline.job import Job, run
 from whyzero.pipeline.phrases import LANGUAGES, edition
-from whyzero.pipeline.table import read_table, where
 
 
 def main(job: Job) -> None:
     claims, checks = job.inputs
-    if failed := where(read_table(claims), passed=False).claim.tolist():
+    with claims.open(encoding="utf-8-sig", newline="") as file:
+        failed = [row["claim"] for row in csv.DictReader(file) if row["passed"] != "True"]
+    if failed:
         # An earlier report would still say that they held.
         for page, language in product(("report", "handout"), LANGUAGES):
             (job.results / edition(page, language)).unlink(missing_ok=True)

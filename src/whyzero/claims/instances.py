@@ -51,7 +51,10 @@ def simulated_optima(
     while len(centres) < trials:
         drawn = rng.uniform(-half_width, half_width, (trials, size))
         centres = np.vstack([centres, drawn[penalty.size(drawn) > budget]])[:trials]
-    losses = Quadratic(np.broadcast_to(hessian, (trials, size, size)), centres)
+    if size > 2 and not np.triu(hessian, 1).any():  # The plane's own solvers are as quick.
+        losses = Quadratic.diagonal(np.broadcast_to(hessian.diagonal(), centres.shape), centres)
+    else:
+        losses = Quadratic(np.broadcast_to(hessian, (trials, size, size)), centres)
     return solve(losses, penalty, budget=budget).weights
 
 

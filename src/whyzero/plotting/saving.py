@@ -2,8 +2,10 @@
 
 import io
 import warnings
+import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,7 @@ from matplotlib.ticker import FuncFormatter
 from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.files import USERS_NAMES, whole_file
 from whyzero.pipeline.phrases import ENGLISH, Phrases
-from whyzero.pipeline.table import read_tables
+from whyzero.pipeline.table import parse_table
 from whyzero.plotting.fonts import CHINESE, WIDE, font_face
 from whyzero.plotting.style import PHONE_WIDTH, WIDTH, our_style, repeat_shared_labels
 
@@ -23,9 +25,12 @@ from whyzero.plotting.style import PHONE_WIDTH, WIDTH, our_style, repeat_shared_
 OPTIONS: dict[str, dict[str, Any]] = {
     "svg": {"metadata": {"Date": None}},
     "pdf": {"metadata": {"CreationDate": None}},
-    "png": {"dpi": 280, "pil_kwargs": {"compress_level": 1}},  # over 2,000 pixels, for slides
+    # Over 2,000 pixels, for slides. Run lengths are the quickest way to compress a plot.
+    "png": {"dpi": 280, "pil_kwargs": {"compress_level": 1, "compress_type": zlib.Z_RLE}},
     "webp": {"dpi": 160, "pil_kwargs": {"quality": 50, "method": 2}},
 }
+
+_parsed = lru_cache(maxsize=4)(parse_table)  # Several figures, each drawn twice, share a table.
 
 
 def _embed_glyphs_only() -> None:
@@ -55,7 +60,8 @@ def _translate(figure: Figure, phrases: Phrases, names: Collection[str]) -> None
 def drawn(
     declared: Drawing, results: Path, sources: Path, for_phones: bool = False
 ) -> Iterator[Figure]:
-    tables = read_tables(results / table for table in declared.tables)
+    paths = (results / table for table in declared.tables)
+    tables = {path.stem: _parsed(path.read_text("utf-8-sig")).copy() for path in paths}
     style = our_style(PHONE_WIDTH if for_phones else WIDTH, declared.keeps_text)
     with style, warnings.catch_warnings():
         if declared.keeps_text:

@@ -13,7 +13,7 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers.factors import Factors
-from whyzero.solvers.glm.columns import Matrix, dense, sizes, times
+from whyzero.solvers.glm.columns import Matrix, dense, gram, sizes, times
 from whyzero.solvers.glm.problem import Glm
 from whyzero.solvers.losses import Loss
 
@@ -63,14 +63,12 @@ class GlmOfClasses(Glm):
 
     def _hessian_at(self, eta: Floats) -> Floats:
         columns, roots = dense(self.columns), np.sqrt(self.model_curvatures(eta))
-        scaled = (np.sqrt(self.row_weights) * self.loss.coupling(eta))[self.class_of]
-        scaled *= columns[self.column_of]
-        hessian = -(scaled @ scaled.T)
+        couplings = np.sqrt(self.row_weights) * self.loss.coupling(eta)
+        hessian = -gram(columns[self.column_of], couplings, self.class_of)
         # A class's own block is summed by itself, since p − p² would lose a sure row's digits.
         for each in range(self.outputs):
             own = np.flatnonzero(self.class_of == each)
-            scaled = columns[self.column_of[own]] * roots[each]
-            hessian[np.ix_(own, own)] = scaled @ scaled.T
+            hessian[np.ix_(own, own)] = gram(columns[self.column_of[own]], roots[each])
         return hessian
 
     def as_regression(self, coef: Floats) -> tuple[Floats, Floats]:

@@ -15,12 +15,14 @@ from numpy.typing import ArrayLike
 
 from whyzero.arrays import Floats, Ints
 from whyzero.solvers.factors import Factors
-from whyzero.solvers.glm.columns import Matrix, dense, is_sparse, sizes, times
+from whyzero.solvers.glm.columns import Matrix, dense, gram, is_rounded, is_sparse, sizes, times
 from whyzero.solvers.losses import LOSSES, Loss
 from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.quadratic import regression_arrays
 
 CELLS_AT_ONCE, MIN_ROWS_AT_ONCE = 50_000, 256  # so that the work stays in the processor's cache
+CELLS_IN_A_GRAM = 250_000
+ROUNDED_DAMPING = 1e-5  # of H's diagonal, which keeps it definite in single precision
 MIN_CURVATURE = 1e-6  # beside the row's own gradient. A row that is far on the wrong side has none.
 
 
@@ -118,13 +120,15 @@ class Glm:
         return np.maximum(self.row_curvatures(eta), MIN_CURVATURE * abs(self.row_gradients(eta)))
 
     def _hessian_at(self, eta: Floats) -> Floats:
-        scaled = dense(self.columns) * np.sqrt(self.model_curvatures(eta))
-        return scaled @ scaled.T
+        return gram(dense(self.columns), np.sqrt(self.model_curvatures(eta)))
 
     def hessian(self, coef: Floats) -> Floats:
-        parts = self._stretches(max(CELLS_AT_ONCE // self.dimension, 4 * self.dimension))
+        parts = self._stretches(max(CELLS_IN_A_GRAM // self.dimension, 4 * self.dimension))
         found = (part._hessian_at(part.predictors(coef)) for part in parts)
-        return sum(found, start=next(found))
+        hessian = sum(found, start=next(found))
+        if is_rounded(self.columns):
+            hessian[np.diag_indices_from(hessian)] *= 1 + ROUNDED_DAMPING
+        return hessian
 
     def as_regression(self, coef: Floats) -> tuple[Floats, Floats]:
         """Zᵀ and r, such that the mean of (r − Z·step)²/2 is the loss's quadratic model there."""

@@ -134,6 +134,14 @@ def _follow(problem: GridProblem, penalty: Blend, wanted: Floats, looseness: flo
     return path
 
 
+def _as_needed(problem: OfRows, alphas: Floats, looseness: float) -> OfRows:
+    """A loose path makes do with rounded columns. With no penalty, their rounding would count."""
+    glm = problem.glm
+    if not (looseness and alphas.all()) or is_sparse(glm.columns):
+        return problem
+    return OfRows(glm.changed(columns=glm.columns.astype(np.float32)), problem.start)
+
+
 def _ridge_in_the_row_space(
     problem: OfRows, penalty: Blend, alphas: Floats, looseness: float
 ) -> GridPath:
@@ -155,7 +163,7 @@ def _ridge_in_the_row_space(
         weights[..., ~free] = space.turned_back(found[..., is_penalised]) / units
         return glm.by_coefficient(weights)
 
-    found = _follow(narrow, penalty, alphas, looseness).weights
+    found = _follow(_as_needed(narrow, alphas, looseness), penalty, alphas, looseness).weights
     path = GridPath(weights := turned_back(found), np.zeros_like(weights))
     stops = Stops(0.0, alphas, np.full(len(alphas), looseness))
     for row in np.flatnonzero(_check(problem, stops, path, needs_gradients=False)):
@@ -184,4 +192,4 @@ def glm_path(
     is_wide = np.count_nonzero(~glm.column_factors.is_free) > glm.rows
     if penalty.l1_ratio == 0 and is_wide and not is_sparse(glm.columns):
         return _ridge_in_the_row_space(problem, penalty, alphas, looseness)
-    return _follow(problem, penalty, alphas, looseness)
+    return _follow(_as_needed(problem, alphas, looseness), penalty, alphas, looseness)

@@ -8,7 +8,7 @@ import numpy as np
 from whyzero.arrays import Floats, Ints
 from whyzero.errors import SolverError
 from whyzero.solvers.factors import Factors, residuals_with_factors
-from whyzero.solvers.glm.columns import dense, is_sparse
+from whyzero.solvers.glm.columns import dense, in_full, is_rounded, is_sparse
 from whyzero.solvers.glm.problem import Glm
 from whyzero.solvers.grids.following import NewtonSteps
 from whyzero.solvers.grids.gradients import NO_ROWS, NOTHING, ROUNDING, Rows, Smooth
@@ -131,7 +131,8 @@ class OfRows(NamedTuple):
     def origin(self, penalty: Blend) -> tuple[Floats, Floats]:
         coef, free = self.start.copy(), np.flatnonzero(self.factors.is_free)
         if len(free):
-            part = self.only(free)
+            glm = self.glm.only(free)
+            part = OfRows(glm.changed(columns=in_full(glm.columns)), self.start[free])
             if part.judge(0.0, np.zeros(1), part.start[None])[1][0] > TOLERANCE / 1000:
                 coef[free] = part.surely(penalty, 0.0, part.start)
         return coef, self.glm.products(-self.glm.row_gradients(self.glm.predictors(coef)))
@@ -144,8 +145,10 @@ class OfRows(NamedTuple):
     def _dense_steps(self, ratio: float, last: Floats, alpha: float) -> Steps:
         glm = self.glm.changed(columns=dense(self.glm.columns))
         hessian = glm.hessian(last)
+        columns = dense(glm.columns)
         rows = Rows(
-            dense(glm.columns),
+            NO_ROWS.columns if is_rounded(columns) else columns,
+            columns.view(np.float32) if is_rounded(columns) else NO_ROWS.rounded_columns,
             glm.y,
             glm.row_weights,
             np.atleast_2d(glm.offset),
@@ -168,14 +171,12 @@ class OfRows(NamedTuple):
         is_wanted = (start != 0) | (kinks == 0) | (glm.dimension <= CHEAP_TERMS)
         while True:
             part = glm.only(terms := np.flatnonzero(is_wanted))
-            if is_sparse(part.columns):
-                if not fits_in_memory(part):
-                    raise SolverError(
-                        f"the sparse loss has no certified {penalty.name} answer at alpha = "
-                        f"{alpha:g}, where {part.dimension:,} coefficients are in use. "
-                        "Give a larger alpha"
-                    )
-                part = part.changed(columns=dense(part.columns))
+            if is_sparse(part.columns) and not fits_in_memory(part):
+                raise SolverError(
+                    f"the sparse loss has no certified {penalty.name} answer at alpha = {alpha:g}, "
+                    f"where {part.dimension:,} coefficients are in use. Give a larger alpha"
+                )
+            part = part.changed(columns=in_full(part.columns))
             if len(terms):
                 coef[terms] = solve_glm(part, penalty, alpha, coef[terms]).weights
             excess = np.where(is_wanted, 0, np.abs(glm.neg_gradients(coef[None])[0]) - kinks)

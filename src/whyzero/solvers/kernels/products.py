@@ -1,6 +1,6 @@
 """Compiled products with one loss's Hessian, in whichever form it is stored."""
 
-from whyzero.arrays import Floats, Ints
+from whyzero.arrays import Floats, Ints, Singles
 from whyzero.solvers.kernels.compiling import kernel_part, vector_part
 
 # How a Hessian H is held in a `matrix` that has one row per coefficient.
@@ -34,14 +34,20 @@ def copy(out: Floats, vector: Floats, length: int) -> None:
 
 
 @vector_part
-def add_scaled(out: Floats, factor: float, vector: Floats, length: int) -> None:
+def add_scaled(out: Floats, factor: float, vector: Floats | Singles, length: int) -> None:
     for i in range(length):
         out[i] += factor * vector[i]
 
 
 @vector_part
 def combine_stretches(
-    matrix: Floats, rows: Ints, factors: Floats, count: int, start: int, width: int, out: Floats
+    matrix: Floats | Singles,
+    rows: Ints,
+    factors: Floats,
+    count: int,
+    start: int,
+    width: int,
+    out: Floats,
 ) -> None:
     """out = Σ factors[i] · matrix[rows[i], start : start + width] over i < count."""
     whole = count - count % 4

@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn.base import clone
 
 from whyzero import LinearClassifier, LinearRegressor, cross_validate
-from whyzero.models import glm_fit
+from whyzero.models import problem
 from whyzero.solvers.sparse import following
 
 LOSSES = ["squared", "logistic", "poisson", "multinomial"]
@@ -43,7 +43,7 @@ def awkward_columns(rng, rows, size):
 def test_a_sparse_matrix_gives_the_fit_of_the_dense_one(loss, seed, monkeypatch):
     # So small a problem would else be handed to the dense steps at once.
     monkeypatch.setattr(following, "_passes_that_pay", lambda glm: following.MAX_PASSES)
-    monkeypatch.setattr(glm_fit, "MIN_LOOSE_CELLS", np.inf)
+    monkeypatch.setattr(problem, "MANY_CELLS", np.inf)
     rng, has_intercept = np.random.default_rng(seed), seed != 3
     X = awkward_columns(rng, *[(150, 12), (60, 450)][seed % 2])
     X[:, 7] -= 1e5 * (not has_intercept)
@@ -110,7 +110,7 @@ def test_folds_that_stop_short_of_the_certificate_give_the_same_errors(
     X = rng.normal(size=(rows, size)) + 2 * rng.normal(size=(rows, 1))
     y = target(loss, X[:, 0] - X[:, 1] + X[:, 2], rng)
     found = estimator(loss, l1_ratio=ratio, cv=3).fit(X, y)
-    monkeypatch.setattr(glm_fit, "MIN_LOOSE_CELLS", np.inf)
+    monkeypatch.setattr(problem, "MANY_CELLS", np.inf)
     expected = clone(found).fit(X, y)
     assert not np.array_equal(found.cv_errors_, expected.cv_errors_)
     allowed = 1e-4 * expected.cv_errors_ + expected.cv_standard_errors_ / 10

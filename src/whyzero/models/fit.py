@@ -168,12 +168,13 @@ class Fit(ABC):
                 errors[alphas > 0] = self.errors_at(penalty, alphas[alphas > 0], tested)
             return errors
 
-    def at_or_near(self, penalty: Blend, alpha: float) -> Fitted:
+    def at_or_near(self, penalty: Blend, alpha: float, is_only_tested: bool = False) -> Fitted:
         """Part of a table may be separable where the whole is not, and have no fit at alpha 0."""
+        at = self.for_validation if is_only_tested else self.at
         try:
-            return self.at(penalty, np.array([alpha]))
+            return at(penalty, np.array([alpha]))
         except Separable:
-            return self.at(penalty, np.array([alpha or NEXT_TO_NO_PENALTY]))
+            return at(penalty, np.array([alpha or NEXT_TO_NO_PENALTY]))
 
     def plain(self) -> Fitted:
         """With no terms at all."""

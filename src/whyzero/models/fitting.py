@@ -1,13 +1,15 @@
 """The one place that chooses how a loss is fitted."""
 
 from whyzero.models.fit import Fit
-from whyzero.models.glm_fit import MAX_GRAM_TERMS, GlmFit
+from whyzero.models.glm_fit import GlmFit
 from whyzero.models.problem import Problem
 from whyzero.models.sample import Sample
 from whyzero.models.squared_fit import SquaredFit
 from whyzero.solvers import L1, L2, ElasticNet
 from whyzero.solvers.glm.columns import is_sparse
 from whyzero.solvers.penalty import Blend
+
+MAX_GRAM_TERMS = 2000  # of a sparse X, whose terms' products are then held as a dense matrix
 
 
 def fit_on(sample: Sample) -> Fit:

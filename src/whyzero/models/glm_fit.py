@@ -11,8 +11,9 @@ from whyzero.models.ties import (
     Copies,
     centre_classes,
     find_copies,
+    near_the_kink,
     random_directions,
-    settle_ties,
+    settle_among,
     share_evenly,
 )
 from whyzero.solvers import L1, L2, Quadratic, glm_path
@@ -26,9 +27,8 @@ from whyzero.solvers.optimality import TOLERANCE
 from whyzero.solvers.penalty import Blend
 
 ANCHOR = 0.05
-MAX_GRAM_TERMS = 2000  # of a sparse X, whose terms' products are held as a dense matrix
-# A fold's fit to this many cells is not certified. Its KKT conditions hold to that share of alpha.
-MIN_LOOSE_CELLS, LOOSENESS = 100_000, 0.01
+MAX_TIED_TERMS = 500  # of a sparse X. They are made dense to find their dependences.
+LOOSENESS = 0.01  # of a dear problem's folds, whose KKT conditions hold to this share of alpha
 
 
 class GlmFit(Fit):
@@ -127,15 +127,28 @@ class GlmFit(Fit):
         null = self._null.weights[0]
         return float(self._glm.row_curvatures(self._glm.predictors(null)).sum(axis=-1).max())
 
-    def _settle(self, coef: Floats, alphas: Floats, neg_gradients: Floats | None) -> None:
-        """In place, among L1's ties. Without the gradients, only those of copies can be seen."""
-        by_class = coef.reshape(len(coef), -1, self.size)
-        for k in range(by_class.shape[1]):
-            if neg_gradients is None or (is_sparse(self.problem.X) and self.size > MAX_GRAM_TERMS):
-                share_evenly(by_class[:, k], self.copies)
-            else:
-                path = GridPath(by_class[:, k], neg_gradients.reshape(by_class.shape)[:, k])
-                settle_ties(self.rest, alphas / self._unit, path, TOLERANCE)
+    def _products_of(self, terms: Ints) -> Quadratic:
+        """As `rest`, but of these terms alone."""
+        columns, count = self._glm.columns, len(self.sample.rows)
+        leading = dense(columns[np.arange(self._leading)])[:, :count]  # They are orthonormal.
+        block = dense(columns[self._leading + terms])[:, :count]
+        block -= block @ (leading * self._shares).T @ leading
+        block *= np.sqrt(count * self._shares)
+        return Quadratic.of_unit_columns(block.T, np.zeros(count))
+
+    def _settle(self, path: GridPath, alphas: Floats, is_loose: bool) -> None:
+        """In place, among L1's ties. Those of copies are found even with no exact gradients."""
+        coef, gradients = (each.reshape(len(alphas), -1, self.size) for each in path)
+        if not is_loose:
+            near = near_the_kink(alphas, path, self.deviation / self._unit)
+            if not is_sparse(self.problem.X) or len(near) <= MAX_TIED_TERMS:
+                loss = self._products_of(near)
+                for k in range(coef.shape[1]):
+                    own = GridPath(coef[:, k, near], gradients[:, k, near])
+                    coef[:, k, near] = settle_among(loss, alphas, own, TOLERANCE)
+                return
+        for k in range(coef.shape[1]):
+            share_evenly(coef[:, k], self.copies)
 
     def _fitted(self, found: Floats, coef: Floats | None = None) -> Fitted:
         """`found` is by column. `coef` is its last part, or another optimum that predicts alike."""
@@ -160,7 +173,7 @@ class GlmFit(Fit):
             return self._fitted(found)
         gradients = self._glm.by_column(path.neg_gradients)[..., self._leading :]
         coef = found[..., self._leading :].copy()
-        self._settle(coef, alphas, None if looseness else gradients)
+        self._settle(GridPath(coef, gradients), alphas / self._unit, looseness > 0)
         if self.problem.outputs:  # To share among copies can move their middle.
             centre_classes(coef, penalty, alphas)
         return self._fitted(found, coef)
@@ -169,8 +182,7 @@ class GlmFit(Fit):
         return self._at(penalty, alphas, 0.0)
 
     def for_validation(self, penalty: Blend, alphas: Floats) -> Fitted:
-        is_large = self._glm.rows * self._glm.dimension >= MIN_LOOSE_CELLS
-        return self._at(penalty, alphas, LOOSENESS * is_large)
+        return self._at(penalty, alphas, LOOSENESS * self.problem.is_dear)
 
     def _unpenalised(self, columns: Ints) -> Fitted:
         """On these of the solver's columns."""

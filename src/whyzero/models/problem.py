@@ -1,5 +1,6 @@
 """A loss and its data: all that a fit needs but the penalty."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -7,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
-from whyzero.solvers.glm.columns import Matrix, dense
+from whyzero.solvers.glm.columns import Matrix, dense, is_sparse
 from whyzero.solvers.losses import LOSSES, Loss
 
 # Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
 SMALLEST, LARGEST = 1e-50, 1e50
+MANY_CELLS = 100_000
 
 
 class Pool(NamedTuple):
@@ -54,6 +56,12 @@ class Problem:
     def outputs(self) -> tuple[int, ...]:
         """The shape of one row's η. Such an axis always comes just before the last."""
         return self.loss.outputs(self.y)
+
+    @property
+    def is_dear(self) -> bool:
+        """Whether each fit takes many passes over many cells. Validation then does less."""
+        cells = math.prod((*self.X.shape, *self.outputs))
+        return cells >= MANY_CELLS and (is_sparse(self.X) or not self.loss.is_quadratic)
 
     @cached_property
     def y_less_offset(self) -> Floats:

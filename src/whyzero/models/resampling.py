@@ -38,7 +38,9 @@ def splits(
     members = (present.cumsum() - 1)[groups[rows]]
     turns = rng.permutation(members.max() + 1)
     if labels is not None:
-        turns = np.lexsort((turns, _runs(members, labels[rows].astype(np.int64)))).argsort()
+        order, runs = np.empty_like(turns), _runs(members, labels[rows].astype(np.int64))
+        order[turns] = np.arange(len(turns))
+        turns[order[runs[order].astype(np.int16).argsort(kind="stable")]] = np.arange(len(turns))
     return _by_id(rows, (turns % count)[members], np.arange(count))
 
 

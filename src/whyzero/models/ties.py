@@ -104,9 +104,16 @@ def _shortest(hessian: Floats, sizes: Floats) -> Floats:
     )
 
 
-def _settle(
-    loss: Quadratic, alphas: Floats, coef: Floats, correlations: Floats, slack: float
-) -> Floats:
+def settle_among(loss: Quadratic, alphas: Floats, path: GridPath, slack: float) -> Floats:
+    """Of all optima at each alpha, the shortest over distinct terms, shared evenly among copies.
+
+    Optima differ only on terms whose gradient is at ±α, and only where those are dependent, as
+    yes/no columns often are in a few rows. The gradients are good to `slack`, or better.
+    """
+    coef, correlations = path
+    is_small = loss.form == DENSE and loss.dimension <= MAX_DECOMPOSED
+    if loss.dimension < 2 or (is_small and np.linalg.eigvalsh(loss.matrix[0])[0] > CLEARLY_CURVED):
+        return coef
     copies = copies_in(loss)
     distinct = copies.leaders == np.arange(loss.dimension)
     tied = (
@@ -130,20 +137,16 @@ def _settle(
     return share_evenly(coef, copies)
 
 
-def settle_ties(loss: Quadratic, alphas: Floats, path: GridPath, slack: float = 0.0) -> Floats:
-    """Of all optima at each alpha, the shortest over distinct terms, shared evenly among copies.
+def near_the_kink(alphas: Floats, path: GridPath, deviation: float) -> Ints:
+    """The terms that could be part of a tie, in any class. `deviation` is the target's."""
+    size, by_term = path.weights.shape[-1], path.neg_gradients.T
+    is_near = (np.abs(by_term) >= alphas - NEAR * deviation).T | (path.weights != 0)
+    return np.flatnonzero(is_near.reshape(-1, size).any(axis=0))
 
-    Optima differ only on terms whose gradient is at ±α, and only where those are dependent, as
-    yes/no columns often are in a few rows. The gradients are good to `slack`, or better.
-    """
-    coef, neg_gradients = path
-    is_small = loss.form == DENSE and loss.dimension <= MAX_DECOMPOSED
-    if is_small and np.linalg.eigvalsh(loss.matrix[0])[0] > CLEARLY_CURVED:
-        return coef
-    is_near = np.abs(neg_gradients) >= alphas[:, None] - NEAR * loss.gradient_terms.max()
-    near = np.flatnonzero(is_near.any(axis=0) | coef.any(axis=0))
-    if len(near) > 1:
-        coef[:, near] = _settle(
-            loss.on_terms(near), alphas, coef[:, near], neg_gradients[:, near], slack
-        )
+
+def settle_ties(loss: Quadratic, alphas: Floats, path: GridPath) -> Floats:
+    """For least squares."""
+    coef, near = path.weights, near_the_kink(alphas, path, loss.gradient_terms.max())
+    own = GridPath(coef[:, near], path.neg_gradients[:, near])
+    coef[:, near] = settle_among(loss.on_terms(near), alphas, own, 0.0)
     return coef

@@ -156,7 +156,13 @@ class Tuning:
             folds(fit.problem, fit.sample.rows, self.folds, rng)
             for _ in range(repeats_needed(fit.problem, self.repeats))
         ]
-        return whole_curves(fit, repeats, penalties, workers)
+        if len(repeats) == 1 or not fit.problem.is_dear:
+            return whole_curves(fit, repeats, penalties, workers)
+        # No verdict rests on the others.
+        curves = whole_curves(fit, repeats, penalties[:1], workers)
+        for penalty in penalties[1:]:
+            curves |= whole_curves(fit, repeats[:1], [penalty], workers)
+        return curves
 
     def choose(self, curves: Mapping[Blend, Curve], penalty: Blend) -> float:
         if self.alpha is not None:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from whyzero.arrays import Floats
-from whyzero.models.resampling import Split
 from whyzero.models.sample import Sample
 
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
 MAX_COPIED_BYTES, MIN_THREADED_CELLS = 500_000_000, 50_000
 
 
@@ -17,8 +17,8 @@ class Workers(NamedTuple):
     on_each: Callable[[], object] = lambda: None  # called as each split is done
 
     def each(
-        self, work: Callable[[Split], Floats], splits: Iterable[Split], of: Sample
-    ) -> list[Floats]:
+        self, work: Callable[[Task], Outcome], splits: Iterable[Task], of: Sample
+    ) -> list[Outcome]:
         """A fit copies its rows, unless it has their moments. A small table gains nothing."""
         X, waiting, done = of.problem.X, iter(splits), []
         room = self.cores if of.extension else MAX_COPIED_BYTES // (16 * X.size or 1)

@@ -21,6 +21,7 @@ from whyzero.process import SharedSetting, usable_cores
 from whyzero.tables.analysis import Analysis, check_solvable, tuning_of
 from whyzero.tables.encoding.building import read_design
 from whyzero.tables.encoding.design import Design
+from whyzero.tables.held_out import shares_its_fits
 from whyzero.tables.limits import OUTER_FOLDS
 from whyzero.tables.options import COLUMNS, ONE_COLUMN, CallOptions
 from whyzero.tables.reading.frames import Frame, is_pandas
@@ -41,7 +42,8 @@ class _Bar(tqdm):  # type: ignore[type-arg]
 def _progress(design: Design, tuning: Tuning, is_wanted: bool) -> Iterator[Callable[[], None]]:
     """A bar that shows only if there is a wait. It counts the splits."""
     inner = tuning.folds * repeats_needed(design.problem, tuning.repeats)
-    total = inner * (1 + OUTER_FOLDS * (tuning.alpha is None)) + HALF_SAMPLES // 2
+    outer = OUTER_FOLDS * (OUTER_FOLDS - 1 if shares_its_fits(design.problem) else inner)
+    total = inner + outer * (tuning.alpha is None) + HALF_SAMPLES // 2
     with _Bar(
         total=total,
         bar_format="Fitting: {percentage:.0f}% |{bar}| {elapsed}",

@@ -1,24 +1,30 @@
 """The error of each model on rows that had no part in fitting it or in choosing its alpha."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.errors import SolverError
 from whyzero.inference.evidence import area_under_curve
+from whyzero.models.curves import Curve
 from whyzero.models.fit import NEXT_TO_NO_PENALTY, Fit, Fitted
 from whyzero.models.fitting import fit_on
+from whyzero.models.nesting import inner_curves
 from whyzero.models.problem import Problem
 from whyzero.models.resampling import Split, count_units, folds
 from whyzero.models.validation import mean_over_folds, pooled
 from whyzero.pipeline.seeding import stream
 from whyzero.solvers import L2
+from whyzero.solvers.penalty import Blend
 from whyzero.tables.analysis import Analysis
 from whyzero.tables.encoding.design import Design
 from whyzero.tables.limits import OUTER_FOLDS
 from whyzero.tables.result import UNPENALISED, HeldOutRow
 from whyzero.tables.serial import in_levels
+
+Curves = dict[Blend, Curve]
 
 
 def model_names(design: Design) -> tuple[str, ...]:
@@ -39,6 +45,22 @@ def _row_scores(problem: Problem, eta: Floats, rows: Ints) -> dict[str, Floats]:
         return {"squared_error": np.average((problem.loss.inverse_link(eta) - y) ** 2, -1, weights)}
 
 
+class _Tested(NamedTuple):
+    """Of one split, with an entry for each model."""
+
+    errors: Floats  # as predicted, and as fitted
+    weight: float  # of its rows
+    scores: dict[str, Floats]
+    areas: list[float]  # under the ROC curve, where that applies
+    has_unpenalised: bool
+
+
+def shares_its_fits(problem: Problem) -> bool:
+    """Whether the outer folds also serve as the inner ones."""
+    has_enough = problem.fold_ids is None or problem.fold_ids.max() + 1 >= OUTER_FOLDS
+    return problem.is_dear and problem.times is None and has_enough
+
+
 class HeldOut:
     """`errors` has a row for each outer fold, and is of what the saved model would predict.
 
@@ -47,31 +69,44 @@ class HeldOut:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self._rng = analysis, stream(analysis.seed, "outer folds")
-        self._areas: list[list[float]] = []
-        self._scores: list[tuple[dict[str, Floats], float]] = []  # each with its rows' weight
-        self._has_unpenalised = True
-        problem, is_fixed, found = analysis.design.problem, analysis.tuning.alpha is not None, []
-        for whole_fold in folds(problem, problem.rows, OUTER_FOLDS, self._rng):
-            if fold := [s for s in whole_fold if is_fixed or count_units(problem, s[0]) > 1]:
-                found.append(pooled(problem, fold, [*map(self._test, fold)]))
+        problem, is_fixed = analysis.design.problem, analysis.tuning.alpha is not None
+        outer = [
+            fold
+            for whole_fold in folds(problem, problem.rows, OUTER_FOLDS, self._rng)
+            if (fold := [s for s in whole_fold if is_fixed or count_units(problem, s[0]) > 1])
+        ]
+        splits = [split for fold in outer for split in fold]
+        if shares_its_fits(problem) and not is_fixed:
+            self._tested = self._with_shared_fits(splits)
+        else:
+            self._tested = [*map(self._test, splits)]
+        tested = iter(self._tested)
+        found = [pooled(problem, fold, [next(tested).errors for _ in fold]) for fold in outer]
         errors, self._weights = map(np.array, zip(*found, strict=True))
         self.errors, self.step_errors = errors.transpose(1, 0, 2)
 
-    def _models(self, fit: Fit) -> Fitted:
+    def _with_shared_fits(self, outer: list[Split]) -> list[_Tested]:
+        selection, workers = self.analysis.selection, self.analysis.workers
+        whole, grids = selection.fit.sample, {p: c.alphas for p, c in selection.curves.items()}
+        curves = inner_curves(whole, [testing for _, testing in outer], grids, workers)
+        return workers.each(lambda pair: self._test(*pair), zip(outer, curves, strict=True), whole)
+
+    def _models(self, fit: Fit, curves: Curves | None) -> tuple[Fitted, bool]:
+        """With whether the one with no penalty was found."""
         tuning, workers = self.analysis.tuning, self.analysis.workers
-        penalties = tuning.sparse, L2
-        curves = tuning.curves(fit, penalties, self._rng, workers) if tuning.alpha is None else {}
-        models = [fit.at_or_near(each, tuning.choose(curves, each)) for each in penalties]
+        penalties, is_fixed = (tuning.sparse, L2), tuning.alpha is not None
+        curves = curves or ({} if is_fixed else tuning.curves(fit, penalties, self._rng, workers))
+        alphas = {penalty: tuning.choose(curves, penalty) for penalty in penalties}
+        models = [fit.at_or_near(*pair, is_only_tested=True) for pair in alphas.items()]
         # Separable classes have no optimum without a penalty.
         weakest = 0.0 if fit.problem.loss.is_quadratic else NEXT_TO_NO_PENALTY
         if fit.problem.loss.is_never_negative:  # Its curvature is in the target's units.
             weakest *= fit.mean
         try:
-            models.append(fit.at(L2, np.array([weakest])))
+            unpenalised = fit.for_validation(L2, np.array([weakest]))
         except SolverError:  # It is only there to compare with.
-            self._has_unpenalised = False
-            models.append(fit.plain())
-        return Fitted.stacked(*models, fit.plain())
+            return Fitted.stacked(*models, fit.plain(), fit.plain()), False
+        return Fitted.stacked(*models, unpenalised, fit.plain()), True
 
     def _errors_in_levels(self, fit: Fit, models: Fitted, testing: Ints) -> Floats:
         assert self.analysis.differencing
@@ -84,21 +119,18 @@ class HeldOut:
         squares = (predicted - table.target[tested, None]) ** 2
         return np.asarray(np.average(squares, 0, fit.problem.weights_of(testing)))
 
-    def _score(self, problem: Problem, eta: Floats, rows: Ints) -> None:
-        self._scores.append((_row_scores(problem, eta, rows), problem.total_weight(rows)))
-        if self.analysis.design.loss == "logistic" and np.ptp(labels := problem.y[rows]):
-            weights = problem.weights_of(rows)
-            self._areas.append([area_under_curve(each, labels, weights) for each in eta])
-
-    def _test(self, split: Split) -> Floats:
+    def _test(self, split: Split, curves: Curves | None = None) -> _Tested:
         training, testing = self.analysis.selection.fit.sample.split(*split)
-        models = self._models(fit := fit_on(training))
-        as_fitted = fit.errors(models, testing)
-        if not fit.problem.loss.is_quadratic:
-            self._score(fit.problem, fit.predictors(models, testing.rows), testing.rows)
+        fit, problem, rows = fit_on(training), training.problem, testing.rows
+        models, has_unpenalised = self._models(fit, curves)
+        errors, scores, areas = np.array([fit.errors(models, testing)] * 2), {}, []
         if self.analysis.is_differenced:
-            return np.array([self._errors_in_levels(fit, models, testing.rows), as_fitted])
-        return np.array([as_fitted, as_fitted])
+            errors[0] = self._errors_in_levels(fit, models, rows)
+        if not problem.loss.is_quadratic:
+            scores = _row_scores(problem, eta := fit.predictors(models, rows), rows)
+            if self.analysis.design.loss == "logistic" and np.ptp(labels := problem.y[rows]):
+                areas = [area_under_curve(each, labels, problem.weights_of(rows)) for each in eta]
+        return _Tested(errors, problem.total_weight(rows), scores, areas, has_unpenalised)
 
     def rows(self) -> Iterator[HeldOutRow]:
         errors, spreads = mean_over_folds(self.errors, self._weights)
@@ -108,12 +140,11 @@ class HeldOut:
             columns["explained"] = 1 - errors / errors[-1]
             if self.analysis.is_differenced:
                 columns |= {"step_error": steps, "step_explained": 1 - steps / steps[-1]}
+        _, weights, scores, areas, has_unpenalised = zip(*self._tested, strict=True)
         if self.analysis.design.loss == "logistic":
-            columns["auc"] = np.mean(self._areas or [[np.nan] * len(errors)], axis=0)
-        elif self._scores:
-            scores, weights = zip(*self._scores, strict=True)
-            columns |= {k: np.average([each[k] for each in scores], 0, weights) for k in scores[0]}
+            columns["auc"] = np.mean([*filter(None, areas)] or [[np.nan] * len(errors)], axis=0)
+        columns |= {k: np.average([each[k] for each in scores], 0, weights) for k in scores[0]}
         for place, model in enumerate(model_names(self.analysis.design)):
-            is_known = self._has_unpenalised or place != UNPENALISED
+            is_known = all(has_unpenalised) or place != UNPENALISED
             own = {key: float(each[place]) if is_known else np.nan for key, each in columns.items()}
             yield HeldOutRow(model, **own)

@@ -1,6 +1,7 @@
 """From an analysis to its result."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -90,7 +91,10 @@ def _path(selection: Selection, penalty: Blend) -> tuple[Floats, Floats]:
 
 def _paths(design: Design, selection: Selection) -> Iterator[PathRow]:
     """Of the terms with the largest chosen L1 coefficients, and then of the first to enter."""
-    paths = {penalty: _path(selection, penalty) for penalty in selection.curves}
+    found = selection.workers.each(
+        partial(_path, selection), selection.curves, selection.fit.sample
+    )
+    paths = dict(zip(selection.curves, found, strict=True))
     sparse = selection.tuning.sparse
     [chosen], (_, l1) = _one_for_each_term(selection.fitted[sparse].coef), paths[sparse]
     entry = np.where(l1.any(axis=0), (l1 != 0).argmax(axis=0), len(l1))

@@ -73,12 +73,17 @@ def _measure(held: Support, count: int, strength: Strength, work: Scratch) -> tu
 
 @kernel_part
 def _leeway(held: Support, count: int, strength: Strength) -> float:
-    total = 0.0
+    """Until a penalised coefficient is in use, the penalty's gradient is that of the cheapest."""
+    total, cheapest = 0.0, math.inf
     for i in range(count):
         j = held.active[i]
         total += strength.kink * held.factors.l1[j]
         total += strength.ridge * held.factors.l2[j] * abs(held.weights[i])
-    return strength.looseness * total / max(count, 1)
+    if total or not strength.looseness:
+        return strength.looseness * total / max(count, 1)
+    for factor in held.factors.l1:
+        cheapest = min(cheapest, factor) if factor else cheapest
+    return strength.looseness * strength.kink * cheapest if cheapest < math.inf else 0.0
 
 
 @kernel_part

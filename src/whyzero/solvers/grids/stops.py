@@ -9,7 +9,7 @@ import numpy as np
 from whyzero.arrays import Floats
 
 LONGEST_STEP = 0.6  # the least ratio of one alpha to the last; more are put in between
-IN_PASSING = 0.01  # the looseness of those
+IN_PASSING = 0.05  # the looseness of those
 
 
 class Stops(NamedTuple):

@@ -3,11 +3,14 @@
 from whyzero.pipeline.drawings import Drawing
 from whyzero.pipeline.files import write_json
 from whyzero.pipeline.job import Job, run
-from whyzero.plotting.saving import draw
-from whyzero.report.redrawing import for_a_page
+from whyzero.plotting.loading import load_seaborn_alone
 
 
 def main(job: Job, figures: dict[str, Drawing]) -> None:
+    load_seaborn_alone()
+    from whyzero.plotting.saving import draw
+    from whyzero.report.redrawing import for_a_page
+
     images, *files = job.outputs
     for stem, figure in figures.items():
         if own := [path for path in files if path.with_suffix("") == job.results / stem]:

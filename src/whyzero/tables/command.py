@@ -7,6 +7,7 @@ from typing import Any
 from whyzero.errors import Refusal
 from whyzero.pipeline.files import write_csv
 from whyzero.pipeline.fingerprints import fingerprint
+from whyzero.plotting.loading import load_seaborn_alone
 from whyzero.tables.predicting import as_sheet
 from whyzero.tables.stored import FIT_FILES
 from whyzero.tables.table_fit import load_fit
@@ -26,6 +27,7 @@ def table(file: Path, **options: Any) -> list[str]:
 
     folder = Path("results", "tables", table_name(file, options["target"], options.get("sheet")))
     fit = fit_table(file, **options)
+    load_seaborn_alone()
     fit.save(folder)
     return [
         *repr(fit).split("\n"),

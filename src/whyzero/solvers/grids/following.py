@@ -71,12 +71,13 @@ def _advance(
     held: Support,
     state: _State,
     stops: Stops,
+    log_alphas: Floats,
     found: Floats,
     first: int,
     patience: float,
 ) -> tuple[int, _State]:
     (count, points, known, fewest_steps, wasted_steps), (ratio, alphas, looseness) = state, stops
-    is_exact, log_alphas, n = loss.is_quadratic and ratio == 1, np.log(alphas), first
+    is_exact, n = loss.is_quadratic and ratio == 1, first
     while n < len(alphas) and wasted_steps <= patience:
         strength = Strength(alphas[n] * ratio, alphas[n] * (1 - ratio), looseness[n])
         if model.is_used and known:
@@ -128,6 +129,6 @@ class NewtonSteps:
     def advance(self, stops: Stops, found: Floats, first: int) -> int:
         """It ends early where it fails, or once the factor's age has cost as much as a new one."""
         reached, self._state = _advance(
-            *self._given, self._state, stops, found, first, self._patience
+            *self._given, self._state, stops, np.log(stops.alphas), found, first, self._patience
         )
         return reached

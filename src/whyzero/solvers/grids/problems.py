@@ -168,7 +168,7 @@ class OfRows(NamedTuple):
     def surely(self, penalty: Blend, alpha: float, start: Floats) -> Floats:
         """On the coefficients in use, and any that then turn out to be wanted."""
         glm, coef, kinks = self.glm, start.copy(), alpha * penalty.l1_ratio * self.factors.l1
-        is_wanted = (start != 0) | (kinks == 0) | (glm.dimension <= CHEAP_TERMS)
+        is_wanted = (start != 0) | (kinks == 0)
         while True:
             part = glm.only(terms := np.flatnonzero(is_wanted))
             if is_sparse(part.columns) and not fits_in_memory(part):

@@ -164,7 +164,8 @@ def _design(grid: Grid, request: Request, folds: int) -> Design:
     grid = grid if counts is None else _expanded(grid, roles, request, counts)
     grid, contents = _read(grid, roles, request)
     if isinstance(classes := contents[roles.target], Category) and len(classes.levels) > 2:
-        check_class_terms(len(classes.levels), *counted_terms(_columns(grid, contents, roles)))
+        terms = counted_terms(_columns(grid, contents, roles))
+        check_class_terms(len(grid.row_numbers), len(classes.levels), *terms)
     loss = "poisson" if exposure else request.loss
     formula, set_aside = _formula(contents, roles, grid), dict[str, list[float]]()
     if request.outliers != "keep":

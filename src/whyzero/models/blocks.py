@@ -45,7 +45,7 @@ class Dense(NamedTuple):
         return self.rows.take(terms, axis=1).T
 
     def least_squares(self, y: Floats, weights: Floats) -> Quadratic:
-        if not np.ptp(weights):
+        if weights.min() == weights.max():
             return Quadratic.of_unit_columns(self.rows, y)
         roots = np.sqrt(weights * len(weights))
         return Quadratic.of_unit_columns(self.rows * roots[:, None], y * roots)

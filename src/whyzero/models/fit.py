@@ -24,6 +24,12 @@ CELLS_AT_ONCE = 1_000_000
 NEXT_TO_NO_PENALTY = 1e-5  # for rows whose targets are separable
 
 
+def _mean(values: Floats, weights: Floats | None) -> Floats:
+    """Along the last axis, for weights whose own mean is 1. np.average is slow on few values."""
+    weighted = values if weights is None else values * weights
+    return np.asarray(np.add.reduce(weighted, -1) / values.shape[-1])
+
+
 class Fitted(NamedTuple):
     """The first axis is of the alphas, and any next one of the classes."""
 
@@ -49,9 +55,9 @@ class Fit(ABC):
         self.sample, self.problem = sample, sample.problem
         self.weights = self.problem.weights_of(sample.rows)
         y = self.problem.y_less_offset[sample.rows]
-        self.mean = float(np.average(y, weights=self.weights)) * self.problem.fit_intercept
-        self._centred = (y - self.mean) * (np.ptp(y) > 0 or not self.problem.fit_intercept)
-        self.deviation = math.sqrt(np.average(self._centred**2, weights=self.weights))
+        self.mean = float(_mean(y, self.weights)) * self.problem.fit_intercept
+        self._centred = (y - self.mean) * (y.max() > y.min() or not self.problem.fit_intercept)
+        self.deviation = math.sqrt(_mean(self._centred**2, self.weights))
         if not self._learn_from_moments():
             self.scaling, self._block = learn_block(self.problem, sample.rows)
         self.size, self.factors = len(self.scaling.scales), self.scaling.factors(self.problem)
@@ -142,10 +148,11 @@ class Fit(ABC):
 
     def mean_deviances(self, eta: Floats, rows: Ints) -> Floats:
         y, weights = self.problem.y[rows], self.problem.weights_of(rows)
-        parts = np.array_split(eta, min(1 + eta.size // CELLS_IN_THE_CACHE, len(eta)))
+        step, means = max(CELLS_IN_THE_CACHE // eta[0].size, 1), np.empty(len(eta))
         with np.errstate(over="ignore"):
-            deviances = (self.problem.loss.deviance(y, part) for part in parts)
-            return np.concatenate([np.average(each, 1, weights) for each in deviances])
+            for alphas in (slice(start, start + step) for start in range(0, len(eta), step)):
+                means[alphas] = _mean(self.problem.loss.deviance(y, eta[alphas]), weights)
+        return means
 
     def errors(self, fitted: Fitted, tested: Sample) -> Floats:
         """The mean deviance, for each alpha. Under least squares, that is the squared error."""

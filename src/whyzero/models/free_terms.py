@@ -20,8 +20,9 @@ class FreeTerms:
         if len(terms):
             values, vectors = np.linalg.eigh(rows[:, terms])
             self.axes = vectors[:, values > FLAT] / np.sqrt(values[values > FLAT])
-        self._shared = self.axes.T @ rows
-        self.leaves_some: Flags = varies - (self._shared**2).sum(axis=0) > FLAT  # of each term
+        self._shared = self.axes.T @ rows if len(terms) else rows
+        # Whether they leave anything of each term.
+        self.leaves_some = varies - (self._shared**2).sum(axis=0) > FLAT if len(terms) else varies
 
     def taken_out(self, loss: Quadratic) -> Quadratic:
         if not len(self.terms):

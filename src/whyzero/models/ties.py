@@ -104,6 +104,13 @@ def _shortest(hessian: Floats, sizes: Floats) -> Floats:
     )
 
 
+def _has_no_ties(loss: Quadratic) -> bool:
+    """Where that is quick to see."""
+    if loss.form != DENSE or not 1 < loss.dimension <= MAX_DECOMPOSED:
+        return loss.dimension < 2
+    return bool(np.linalg.eigvalsh(loss.matrix[0])[0] > CLEARLY_CURVED)
+
+
 def settle_among(loss: Quadratic, alphas: Floats, path: GridPath, slack: float) -> Floats:
     """Of all optima at each alpha, the shortest over distinct terms, shared evenly among copies.
 
@@ -111,8 +118,7 @@ def settle_among(loss: Quadratic, alphas: Floats, path: GridPath, slack: float) 
     yes/no columns often are in a few rows. The gradients are good to `slack`, or better.
     """
     coef, correlations = path
-    is_small = loss.form == DENSE and loss.dimension <= MAX_DECOMPOSED
-    if loss.dimension < 2 or (is_small and np.linalg.eigvalsh(loss.matrix[0])[0] > CLEARLY_CURVED):
+    if _has_no_ties(loss):
         return coef
     copies = copies_in(loss)
     distinct = copies.leaders == np.arange(loss.dimension)
@@ -139,13 +145,16 @@ def settle_among(loss: Quadratic, alphas: Floats, path: GridPath, slack: float) 
 
 def near_the_kink(alphas: Floats, path: GridPath, deviation: float) -> Ints:
     """The terms that could be part of a tie, in any class. `deviation` is the target's."""
-    size, by_term = path.weights.shape[-1], path.neg_gradients.T
-    is_near = (np.abs(by_term) >= alphas - NEAR * deviation).T | (path.weights != 0)
+    (coef, gradients), size = path, path.weights.shape[-1]
+    limits = alphas - NEAR * deviation
+    is_near = ((gradients.T >= limits) | (gradients.T <= -limits)).T | (coef != 0)
     return np.flatnonzero(is_near.reshape(-1, size).any(axis=0))
 
 
 def settle_ties(loss: Quadratic, alphas: Floats, path: GridPath) -> Floats:
     """For least squares."""
+    if _has_no_ties(loss):
+        return path.weights
     coef, near = path.weights, near_the_kink(alphas, path, loss.gradient_terms.max())
     own = GridPath(coef[:, near], path.neg_gradients[:, near])
     coef[:, near] = settle_among(loss.on_terms(near), alphas, own, 0.0)

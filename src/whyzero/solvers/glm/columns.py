@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
 
-from whyzero.arrays import Floats, Ints
+from whyzero.arrays import Floats, Ints, Singles
 
 if TYPE_CHECKING:  # SciPy's sparse matrices are slow to import.
     from scipy.sparse import csc_array, csr_array
@@ -25,7 +25,7 @@ def dense(matrix: Matrix) -> Floats:
     return matrix if isinstance(matrix, np.ndarray) else np.asarray(matrix.toarray(order="C"))
 
 
-def is_rounded(matrix: Matrix) -> bool:
+def is_rounded(matrix: Matrix | Singles) -> bool:
     return bool(matrix.dtype == np.float32)
 
 
@@ -34,28 +34,28 @@ def in_full(matrix: Matrix) -> Floats:
     return dense(matrix).astype(np.float64, copy=False)
 
 
-def _for_products_with(matrix: Matrix, values: Floats) -> tuple[Floats, float]:
+def _for_products_with(matrix: Matrix | Singles, values: Floats) -> tuple[Floats | Singles, float]:
     """In the matrix's precision, and in a unit that keeps them within its range."""
     if not is_rounded(matrix):
         return values, 1.0
     unit = float(np.abs(values).max(initial=0)) or 1.0
-    singles = (values / unit).astype(matrix.dtype)
+    singles = (values / unit).astype(np.float32)
     singles[np.abs(singles) < NEGLIGIBLE] = 0  # Some processors are slow on subnormal products.
     return singles, unit
 
 
-def times(left: Floats, matrix: Matrix) -> Floats:
+def times(left: Floats, matrix: Matrix | Singles) -> Floats:
     """left @ matrix, as one product however many axes `left` has."""
     rows = left.reshape(-1, left.shape[-1]) if left.ndim > 2 and left.size else left
-    rows, unit = _for_products_with(matrix, rows)
-    product = np.asarray(rows @ matrix, np.float64).reshape(*left.shape[:-1], matrix.shape[1])
+    scaled, unit = _for_products_with(matrix, rows)
+    product = np.asarray(scaled @ matrix, np.float64).reshape(*left.shape[:-1], matrix.shape[1])
     return product if unit == 1 else product * unit
 
 
 def gram(columns: Floats, roots: Floats, which: Ints | None = None) -> Floats:
     """Of the columns times the roots of the rows' weights; or each times its own row of those."""
-    roots, unit = _for_products_with(columns, roots)
-    scaled = columns * (roots if which is None else roots[which])
+    factors, unit = _for_products_with(columns, roots)
+    scaled = columns * (factors if which is None else factors[which])
     return np.multiply(scaled @ scaled.T, unit**2, dtype=np.float64)
 
 

@@ -123,7 +123,7 @@ class NewtonSteps:
         self._given = loss, work, model, held
         self._state = _State(len(active), 2, 0, MAX_STEPS, 0)
         # What a new factor costs, in steps: its arithmetic, and Python's time.
-        cost = 4 + size / 20 + 3e5 / (size * len(loss.rows.y) or hessian.size)
+        cost = 4 + size / 20 + 1e6 / (size * len(loss.rows.y) or hessian.size)
         self._patience = math.inf if ratio == 1 and loss.is_quadratic else cost
 
     def advance(self, stops: Stops, found: Floats, first: int) -> int:

@@ -21,7 +21,7 @@ from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
 MIN_RATIO = 0.01  # The path of L2 starts where that of this elastic net does.
-ALPHAS_AT_ONCE = 8  # of a wide loss
+ALPHAS_AT_ONCE = 12  # of a wide loss
 
 
 class GridPath(NamedTuple):
@@ -127,8 +127,8 @@ def _follow(problem: GridProblem, penalty: Blend, wanted: Floats, looseness: flo
     path.weights[0], path.neg_gradients[0] = origin, neg_gradient
     _fill(problem, penalty, stops, path)
     rows = np.minimum(np.searchsorted(-stops.alphas, -wanted), len(stops.alphas) - 1)
-    if not np.array_equal(rows, np.arange(len(stops.alphas))):
-        path = path.only(rows)
+    are_in_a_row = (np.diff(rows) == 1).all()  # Then nothing need be copied.
+    path = path.only(slice(rows[0], rows[-1] + 1) if are_in_a_row else rows)
     for row in np.flatnonzero(wanted == 0).tolist():
         path.weights[row], path.neg_gradients[row] = problem.surely(penalty, 0.0, origin), 0
     return path

@@ -1,14 +1,15 @@
 """What following a grid asks of a quadratic and of a GLM. Columns must be of about unit size."""
 
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from whyzero.arrays import Floats, Ints
+from whyzero.arrays import Floats, Ints, Singles
 from whyzero.errors import SolverError
 from whyzero.solvers.factors import Factors, residuals_with_factors
-from whyzero.solvers.glm.columns import dense, in_full, is_rounded, is_sparse
+from whyzero.solvers.glm.columns import dense, in_full, is_rounded, is_sparse, times
 from whyzero.solvers.glm.problem import Glm
 from whyzero.solvers.grids.following import NewtonSteps
 from whyzero.solvers.grids.gradients import NO_ROWS, NOTHING, ROUNDING, Rows, Smooth
@@ -21,8 +22,8 @@ from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.sparse.following import SparseSteps, fits_in_memory
 
-CLEARLY = 1e-12  # beside the terms of a gradient, far more than their rounding
-CHEAP_TERMS, SPARE_TERMS = 400, 200
+CLEARLY = 1e-5  # beside the terms of a gradient: more than their rounding, or a near tie
+CHEAP_TERMS, SPARE_TERMS = 400, 150
 
 
 def _or_all(count: int, size: int) -> int:
@@ -60,7 +61,8 @@ class GridProblem(Protocol):
         """The certified optimum, by the slower methods of `solve`."""
 
 
-class OfMoments(NamedTuple):
+@dataclass(frozen=True)
+class OfMoments:
     """No coefficient is free."""
 
     loss: Quadratic
@@ -70,9 +72,13 @@ class OfMoments(NamedTuple):
     def rank(self) -> int:
         return int(self.loss.matrix.shape[2])
 
+    @property
+    def _is_wide(self) -> bool:
+        return self.loss.dimension > 2 * self.rank + SPARE_TERMS
+
     def candidates(self, needed: int) -> int:
         size = self.loss.dimension
-        return size if self.loss.form == DENSE else _or_all(needed + SPARE_TERMS, size)
+        return _or_all(needed + SPARE_TERMS, size) if self._is_wide else size
 
     def only(self, terms: Ints) -> "OfMoments":
         return OfMoments(self.loss.on_terms(terms), self.factors.only(terms))
@@ -86,23 +92,40 @@ class OfMoments(NamedTuple):
         smooth = Smooth(True, hessian, loss.neg_gradient[0], loss.gradient_terms[0], NO_ROWS)
         return NewtonSteps(smooth, self.factors, self.rank, last, ratio, alpha)
 
+    @cached_property
+    def _rounded(self) -> tuple[Singles, float]:
+        """F, and by how much a product of a row with a vector of length 1 can then be out."""
+        longest, epsilon = float(self.loss.roots.max()), float(np.finfo(np.float32).eps)
+        return self.loss.matrix[0].astype(np.float32), (self.rank + 4) * epsilon * longest
+
+    def _rough_gradients(self, coef: Floats) -> tuple[Floats, Floats]:
+        """Of a wide loss, in single precision; and a bound on each row's errors."""
+        (matrix, error), used = self._rounded, np.flatnonzero(coef.any(axis=0))
+        halves = coef[:, used] @ self.loss.matrix[0, used]
+        products = times(halves, matrix.T)
+        bounds = error * (np.linalg.norm(halves, axis=1))
+        return np.subtract(self.loss.neg_gradient, products, out=products), bounds
+
     def neg_gradients(self, coef: Floats) -> Floats:
-        products = self.loss.times(coef)
-        return np.subtract(self.loss.neg_gradient, products, out=products)
+        return np.asarray(self.loss.neg_gradient - self.loss.times(coef))
 
     def judge(self, ratio: float, alphas: Floats, coef: Floats) -> tuple[Floats, Floats]:
-        loss, neg_gradients = self.loss, self.neg_gradients(coef)
-        rest = np.arange(loss.dimension)
-        if loss.dimension > 2 * self.rank:
-            # A zero whose gradient is clearly under its kink violates nothing.
-            rounding = CLEARLY * (np.abs(coef).sum(axis=1) + loss.gradient_terms.max())
-            limits = ratio * alphas - rounding / self.factors.l1.min()
-            is_safe = np.abs(neg_gradients) / self.factors.l1 < limits[:, None]
-            rest = np.flatnonzero(~is_safe.all(axis=0) | coef.any(axis=0))
-            loss = loss.on_terms(rest)
-        products = loss.neg_gradient - neg_gradients.take(rest, axis=1)
+        """A zero whose gradient is clearly under its kink violates nothing, and needs no digits."""
+        if not self._is_wide:
+            products = self.loss.times(coef)
+            residuals = residuals_with_factors(
+                self.loss, self.factors, ratio, alphas, coef, products
+            )
+            return self.loss.neg_gradient - products, residuals
+        neg_gradients, bounds = self._rough_gradients(coef)
+        bounds += CLEARLY * self.loss.gradient_terms.max()
+        limits = ratio * alphas - bounds / self.factors.l1.min()
+        is_safe = np.abs(neg_gradients) < np.outer(limits, self.factors.l1)
+        rest = np.flatnonzero(~is_safe.all(axis=0) | coef.any(axis=0))
+        loss, own = self.loss.on_terms(rest), coef.take(rest, axis=1)
+        neg_gradients[:, rest] = loss.neg_gradient - (products := loss.times(own))
         return neg_gradients, residuals_with_factors(
-            loss, self.factors.only(rest), ratio, alphas, coef.take(rest, axis=1), products
+            loss, self.factors.only(rest), ratio, alphas, own, products
         )
 
     def surely(self, penalty: Blend, alpha: float, start: Floats) -> Floats:
@@ -122,7 +145,7 @@ class OfRows(NamedTuple):
         return min(self.glm.dimension, self.glm.rows * self.glm.outputs)
 
     def candidates(self, needed: int) -> int:
-        spare = SPARE_TERMS + needed * is_sparse(self.glm.columns)
+        spare = 4 * SPARE_TERMS + needed if is_sparse(self.glm.columns) else SPARE_TERMS
         return _or_all(needed + spare, self.glm.dimension)
 
     def only(self, terms: Ints) -> "OfRows":

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whyzero.arrays import Floats
-from whyzero.solvers.kernels.compiling import kernel_part
+from whyzero.solvers.kernels.compiling import kernel_part, vector_part
 
 Indices = NDArray[np.uint32]  # Numba tests a signed index for being negative.
 
@@ -42,7 +42,7 @@ class Slopes(NamedTuple):
     shared: Floats  # Σ uₘδₘ
 
 
-@kernel_part
+@vector_part
 def gradient_of(j: int, entries: Entries, curvature: Curvature, slopes: Slopes) -> float:
     total, own = 0.0, slopes.own[entries.output[j]]
     for e in range(entries.start[j], entries.end[j]):

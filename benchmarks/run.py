@@ -1,7 +1,8 @@
 """Measure whyzero beside its peers, and check that their answers agree.
 
-    python benchmarks/run.py [solvers] [waiting] [pipeline] [scale] [glmnet] [large-tables]
-                             [other-tables] [cluster] [verdicts] [public-tables] [real-tables]
+    python benchmarks/run.py [solvers] [waiting] [pipeline] [scale] [glmnet] [yes-no]
+                             [large-tables] [other-tables] [cluster] [verdicts] [public-tables]
+                             [real-tables]
 
 Prints Markdown tables, and exits with 1 if a target is missed.
 """
@@ -15,6 +16,7 @@ import pipeline
 import real_tables
 import solvers
 import tables
+import validation
 import verdicts
 import waiting
 from timing import MISSED
@@ -26,7 +28,8 @@ PARTS = {
     "waiting": lambda: waiting.run(release("0.2.0")),
     "pipeline": lambda: pipeline.run(release("0.2.0")),
     "scale": pipeline.scale,
-    "glmnet": tables.validation,
+    "glmnet": validation.run,
+    "yes-no": lambda: tables.yes_or_no(release("0.2.0")),
     "large-tables": lambda: tables.large(release("0.1.0")),
     "other-tables": tables.others,
     "cluster": cluster.run,

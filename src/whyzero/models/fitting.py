@@ -1,22 +1,28 @@
 """The one place that chooses how a loss is fitted."""
 
+import numpy as np
+
+from whyzero.arrays import Floats
 from whyzero.models.fit import Fit
 from whyzero.models.glm_fit import GlmFit
-from whyzero.models.problem import Problem
+from whyzero.models.problem import MAX_GRAM_TERMS, Problem
 from whyzero.models.sample import Sample
 from whyzero.models.squared_fit import SquaredFit
 from whyzero.solvers import L1, L2, ElasticNet
-from whyzero.solvers.glm.columns import is_sparse
 from whyzero.solvers.penalty import Blend
 
-MAX_GRAM_TERMS = 2000  # of a sparse X, whose terms' products are then held as a dense matrix
+MIN_SPARSE_CELLS, MAX_DENSITY = 2_000_000, 0.05
+
+
+def is_quicker_sparse(X: Floats) -> bool:
+    """As where categories have hundreds of levels. The fits are the same either way."""
+    rows, size = X.shape
+    is_large = X.size >= MIN_SPARSE_CELLS and size <= min(rows // 2, MAX_GRAM_TERMS)
+    return bool(is_large and np.count_nonzero(X) <= MAX_DENSITY * X.size)
 
 
 def fit_on(sample: Sample) -> Fit:
-    problem = sample.problem
-    size, most = problem.X.shape[1], min(len(sample.rows), MAX_GRAM_TERMS)
-    has_products = not is_sparse(problem.X) or size <= most
-    return SquaredFit(sample) if problem.loss.is_quadratic and has_products else GlmFit(sample)
+    return SquaredFit(sample) if sample.problem.has_products else GlmFit(sample)
 
 
 def fit_all(problem: Problem) -> Fit:

@@ -14,6 +14,7 @@ from whyzero.solvers.losses import LOSSES, Loss
 # Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
 SMALLEST, LARGEST = 1e-50, 1e50
 MANY_CELLS = 100_000
+MAX_GRAM_TERMS = 2000  # of a sparse X, whose terms' products are then held as a dense matrix
 
 
 class Pool(NamedTuple):
@@ -58,10 +59,17 @@ class Problem:
         return self.loss.outputs(self.y)
 
     @property
+    def has_products(self) -> bool:
+        """Whether the terms' products stand in for the rows."""
+        rows, size = self.X.shape
+        fit_in_memory = not is_sparse(self.X) or size <= min(rows // 2, MAX_GRAM_TERMS)
+        return self.loss.is_quadratic and fit_in_memory
+
+    @property
     def is_dear(self) -> bool:
         """Whether each fit takes many passes over many cells. Validation then does less."""
         cells = math.prod((*self.X.shape, *self.outputs))
-        return cells >= MANY_CELLS and (is_sparse(self.X) or not self.loss.is_quadratic)
+        return cells >= MANY_CELLS and not self.has_products
 
     @cached_property
     def y_less_offset(self) -> Floats:

@@ -147,7 +147,7 @@ def near_the_kink(alphas: Floats, path: GridPath, deviation: float) -> Ints:
     """The terms that could be part of a tie, in any class. `deviation` is the target's."""
     (coef, gradients), size = path, path.weights.shape[-1]
     limits = alphas - NEAR * deviation
-    is_near = ((gradients.T >= limits) | (gradients.T <= -limits)).T | (coef != 0)
+    is_near = ((limits <= gradients.T) | (-limits >= gradients.T)).T | (coef != 0)
     return np.flatnonzero(is_near.reshape(-1, size).any(axis=0))
 
 

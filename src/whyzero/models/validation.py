@@ -16,7 +16,7 @@ from whyzero.models.curves import (
 )
 from whyzero.models.fit import NEXT_TO_NO_PENALTY, Fit
 from whyzero.models.fitting import fit_on, penalty_of
-from whyzero.models.problem import Problem
+from whyzero.models.problem import MAX_GRAM_TERMS, Problem
 from whyzero.models.resampling import Fold, Split, folds, repeats_needed
 from whyzero.models.sample import Sample
 from whyzero.models.workers import ALONE, Workers
@@ -25,9 +25,7 @@ from whyzero.solvers.penalty import Blend
 
 L1_DEPTH = 1e-4  # the last alpha of the first grid, as a share of its first
 MAX_EXTENSIONS = 4
-# Of a sparse X with more rows and columns than this, the weakest alphas can cost the most by far.
-LARGE = 1000
-ALPHAS_AT_A_TIME = 13
+ALPHAS_AT_A_TIME = 13  # of a large sparse X, whose weakest alphas can cost the most by far
 NEARLY_SEPARATED = 0.1  # a deviance, as a share of that with no features
 Repeats = Sequence[Sequence[Fold]]
 
@@ -121,7 +119,7 @@ def whole_curves(
 ) -> dict[Blend, Curve]:
     """On the usual grids, which go on downwards while the error still falls."""
     sample, grids = fit.sample, {penalty: alpha_grid(fit, penalty) for penalty in penalties}
-    if is_sparse(fit.problem.X) and min(len(sample.rows), fit.size) > LARGE:
+    if is_sparse(fit.problem.X) and min(len(sample.rows), fit.size) > MAX_GRAM_TERMS:
         curves = {p: _until_past_the_minimum(sample, repeats, p, grids[p], workers) for p in grids}
     else:
         curves = curves_at(sample, repeats, grids, workers)

@@ -8,7 +8,9 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.inference.features import Feature
+from whyzero.models.fitting import is_quicker_sparse
 from whyzero.models.problem import Pool, Problem
+from whyzero.solvers.glm.columns import by_rows
 from whyzero.solvers.losses import LOSSES
 from whyzero.tables.encoding.terms import Column
 from whyzero.tables.encoding.timelines import Timeline
@@ -59,7 +61,7 @@ class Design:
         for column in (column for column in self.columns if column.is_forced):
             factors[[*column.terms.values()]] = 0
         return Problem(
-            self.matrix,
+            by_rows(self.matrix) if is_quicker_sparse(self.matrix) else self.matrix,
             self.target,
             LOSSES[self.loss],
             sample_weight=self.weights,

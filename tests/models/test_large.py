@@ -113,6 +113,7 @@ def test_folds_that_stop_short_of_the_certificate_give_the_same_errors(
     monkeypatch.setattr(problem, "MANY_CELLS", np.inf)
     expected = clone(found).fit(X, y)
     assert not np.array_equal(found.cv_errors_, expected.cv_errors_)
-    allowed = 1e-4 * expected.cv_errors_ + expected.cv_standard_errors_ / 10
+    # Each is the optimum for an alpha within 1%, which is a ninth of the way to the next.
+    allowed = np.abs(np.gradient(expected.cv_errors_)) / 9 + expected.cv_standard_errors_ / 10
     assert (abs(found.cv_errors_ - expected.cv_errors_) < allowed).all()
     assert found.alpha_ == expected.alpha_ and np.array_equal(found.coef_, expected.coef_)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -72,7 +73,7 @@ def beside_the_peers(X, y, loss):
     # adelie penalises a feature's classes as a group, which is another model.
     if ADELIE and loss != "multinomial" and not sparse.issparse(X):
         peers["adelie"] = [ADELIE, PEERS / "with_adelie.py"]
-    rounds, turns = (1, 1) if X.size > 5e6 else (1, 3) if X.size > 1e4 else (10, 3)
+    rounds, turns = (1, 1) if X.size > 5e6 else (1, 2) if X.size > 1e4 else (10, 3)
     one_thread, times = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}, {}
     with tempfile.TemporaryDirectory() as folder:
         for name, values in arrays.items():
@@ -98,6 +99,7 @@ def _row(name, loss, times, target):
         if "adelie" in times
         else ["", ""]
     )
+    print(loss, name, times, file=sys.stderr)  # The whole takes a quarter of an hour.
     return [loss, name, f"{ours:.3g}", f"{times['glmnet']:.3g}", beside, *adelie]
 
 

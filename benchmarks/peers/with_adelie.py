@@ -1,4 +1,4 @@
-"""As with_glmnet.R. `cv_grpnet` takes neither folds nor alphas, so this does what it does."""
+"""As with_glmnet.R. `cv_grpnet` takes neither folds nor alphas, so this calls `grpnet` for each."""
 
 import logging
 import sys
@@ -20,20 +20,20 @@ DEVIANCES = {
 adelie.logger.logger.setLevel(logging.CRITICAL)
 
 
-def path(standardised, is_fitted):
-    glm = getattr(adelie.glm, family)(y, weights=is_fitted / is_fitted.sum())
-    return adelie.grpnet(standardised, glm, lmda_path=alphas, early_exit=False, progress_bar=False)
+def predictors(is_fitted):
+    """Of the other rows."""
+    fitted = X[is_fitted]
+    means, deviations = fitted.mean(axis=0), fitted.std(axis=0)
+    standardised = np.asfortranarray((fitted - means) / deviations)
+    glm = getattr(adelie.glm, family)(y[is_fitted])
+    found = adelie.grpnet(standardised, glm, lmda_path=alphas, early_exit=False, progress_bar=False)
+    return found.betas @ ((X[~is_fitted] - means) / deviations).T + found.intercepts[:, None]
 
 
 def lowest_error():
-    standardised = np.asfortranarray((X - X.mean(axis=0)) / X.std(axis=0))
-    totals = []
-    for fold in range(5):
-        is_tested = np.arange(len(y)) % 5 == fold
-        found = path(standardised, ~is_tested)
-        eta = found.betas @ standardised[is_tested].T + found.intercepts[:, None]
-        totals.append(DEVIANCES[family](y[is_tested], eta).sum(axis=1))
-    path(standardised, np.ones(len(y), bool))
+    folds = [np.arange(len(y)) % 5 == fold for fold in range(5)]
+    totals = [DEVIANCES[family](y[tested], predictors(~tested)).sum(axis=1) for tested in folds]
+    predictors(np.ones(len(y), bool))
     reached = min(map(len, totals))  # It gives up where it does not converge.
     return sum(each[:reached] for each in totals).min() / len(y)
 

@@ -132,6 +132,7 @@ class Summary(BaseModel):
     folds: int
     has_given_folds: bool = False
     repeats: int
+    l2_is_validated_once: bool = False  # although L1 has several repeats
     outer_folds: int
     half_samples: int
     kept_at_most: float

@@ -196,7 +196,8 @@ def _summary(analysis: Analysis, below_zero: float, outer_folds: int) -> Summary
             folds(fit.problem, fit.sample.rows, tuning.folds, stream(analysis.seed, "folds"))
         ),
         has_given_folds=table.fold_ids is not None,
-        repeats=repeats_needed(fit.problem, tuning.repeats),
+        repeats=(repeats := repeats_needed(fit.problem, tuning.repeats)),
+        l2_is_validated_once=repeats > 1 and fit.problem.is_dear,
         outer_folds=outer_folds,
         half_samples=HALF_SAMPLES,
         kept_at_most=KEPT_AT_MOST,

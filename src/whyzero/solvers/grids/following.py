@@ -93,7 +93,7 @@ def _advance(
             neg_gradient = work.gradients.negative
             record_linear_term(loss.hessian, held, count, neg_gradient, model.linear_terms, n)
         if looseness[n] and not loss.is_quadratic:  # One more step needs no look at the rows.
-            count = take_step(held, count, work)
+            count = take_step(held, count, False, work)
         _write(held, count, found[n])
         points = points_to_use(points, changed, loss.is_quadratic)
         fewest_steps = min(fewest_steps, max(steps, USUAL_STEPS))

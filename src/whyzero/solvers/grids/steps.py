@@ -30,7 +30,7 @@ from whyzero.solvers.grids.support import Support, admit, first_crossing, step_a
 from whyzero.solvers.kernels.compiling import kernel_part
 from whyzero.solvers.kernels.products import add_scaled
 
-MAX_STEPS, FAILED = 200, -1
+MAX_STEPS, BOLD_STEPS, FAILED = 200, 2, -1  # at one alpha
 # The violation, as a share of αρ, under which the other gradients can be believed. A look at the
 # rows costs more than to admit some coefficients in vain.
 NEAR, NEAR_FROM_ROWS = 0.05, 0.5
@@ -112,7 +112,7 @@ def _is_time_to_check_all(steps: int, steady_steps: int, worst: float, before: f
 
 
 @kernel_part
-def take_step(held: Support, count: int, work: Scratch) -> int:
+def take_step(held: Support, count: int, is_bold: bool, work: Scratch) -> int:
     """Returns A's new size. Only an uncorrected step can carry on past a weight that leaves."""
     corrected_step(work.history, held, work.violation, count)
     if work.history.pairs[0]:
@@ -121,7 +121,7 @@ def take_step(held: Support, count: int, work: Scratch) -> int:
             return count
         forget(work.history)
         corrected_step(work.history, held, work.violation, count)
-    return step_and_drop(held, count, work.spare)
+    return step_and_drop(held, count, is_bold, work.spare)
 
 
 @kernel_part
@@ -169,7 +169,7 @@ def converge(
             count, steady_steps, changed = size, 0, True
             worst, _ = _measure(held, count, strength, work)
 
-        size = take_step(held, count, work)
+        size = take_step(held, count, steps < BOLD_STEPS, work)
         if size < count:
             count, steady_steps, changed = size, 0, True
         else:

@@ -7,17 +7,24 @@ import numpy as np
 
 from whyzero.arrays import Flags, Floats, Ints
 from whyzero.solvers.factors import Factors
-from whyzero.solvers.kernels.cholesky import remove_variable, solve_lower_each, solve_upper
+from whyzero.solvers.kernels.cholesky import (
+    Cholesky,
+    new_cholesky,
+    remove_variable,
+    solve_lower_rows,
+    solve_upper,
+)
 from whyzero.solvers.kernels.compiling import kernel_part
 from whyzero.solvers.kernels.products import add_scaled, dot
 
-DEPENDENT, MIN_PIVOT = 1e-9, 1e-13  # as shares of Hⱼⱼ
+DEPENDENT, MIN_PIVOT, LAST_DAMPING = 1e-9, 1e-13, 1e-2  # as shares of Hⱼⱼ
+FEW = 0.1  # as a share of A
 
 
 class Support(NamedTuple):
     # By place in A.
     active: Ints
-    factor: Floats  # L, with L Lᵀ = H_AA + ridge, as kernels/cholesky.py holds it
+    factor: Cholesky  # L, with L Lᵀ = H_AA + ridge
     signs: Floats  # 0 for a weight that may pass through zero
     weights: Floats
     half_step: Floats  # L⁻¹ times the violation
@@ -26,6 +33,15 @@ class Support(NamedTuple):
     is_active: Flags
     factors: Factors
     ridge: float  # that of the factor
+
+
+def _damped_factor(hessian: Floats) -> Floats:
+    """Rounding can leave a singular H indefinite. The steps need only a factor that is near."""
+    try:
+        return np.asarray(np.linalg.cholesky(hessian))
+    except np.linalg.LinAlgError:
+        hessian[np.diag_indices_from(hessian)] *= 1 + LAST_DAMPING
+        return np.asarray(np.linalg.cholesky(hessian))
 
 
 def new_support(
@@ -41,11 +57,11 @@ def new_support(
     count, room, ridge = len(active), max(room, len(active)), float(alpha * (1 - ratio))
     hessian = hessian[active].take(active, axis=1)
     signs, own, half_step, step = np.zeros((4, room))
-    places, factor = np.empty(room, np.int64), np.empty((room, room))
+    places, factor = np.empty(room, np.int64), new_cholesky(room)
     is_active, diagonal = np.zeros(len(weights), np.bool_), np.diag_indices(count)
     hessian[diagonal] += ridge * factors.l2[active] + MIN_PIVOT * count * hessian[diagonal] + 1e-300
-    factor[:count, :count] = np.linalg.cholesky(hessian)
-    factor[diagonal] = 1 / factor[diagonal]
+    factor.rows[:count, :count] = _damped_factor(hessian)
+    factor.rows[diagonal] = 1 / factor.rows[diagonal]
     places[:count], is_active[active] = active, True
     signs[:count] = np.sign(weights[active]) * (ratio * factors.l1[active] > 0)
     return Support(places, factor, signs, own, half_step, step, is_active, factors, ridge)
@@ -58,19 +74,18 @@ def admit(hessian: Floats, held: Support, count: int, due: int, one_dependent: b
     One that depends on the others has no pivot. With a tiny one instead, the next step runs along
     the flat direction until another weight leaves. That is safe only for one at a time.
     """
-    factor, active = held.factor, held.active
+    (rows, at), active = held.factor, held.active
     for new in range(count, count + due):
-        row, entries = factor[new], hessian[active[new]]
+        row, entries = rows[at[new]], hessian[active[new]]
         for i in range(count):
             row[i] = entries[active[i]]
-    solve_lower_each(factor, factor[count : count + due], count)
+    solve_lower_rows(held.factor, count, due)
     size = count
     for new in range(count, count + due):
-        j, row = active[new], factor[size]
-        for i in range(count):
-            row[i] = factor[new, i]
+        at[size], at[new] = at[new], at[size]
+        j, row = active[new], rows[at[size]]
         for i in range(count, size):
-            row[i] = (hessian[j, active[i]] - dot(factor[i], row, i)) * factor[i, i]
+            row[i] = (hessian[j, active[i]] - dot(rows[at[i]], row, i)) * rows[at[i], i]
         own = hessian[j, j] + held.ridge * held.factors.l2[j]
         pivot = own - dot(row, row, size)
         is_dependent = not pivot > DEPENDENT * own
@@ -101,39 +116,69 @@ def _turned_back(held: Support, count: int) -> int:
 
     Half of all that leave are such. They stand last, so the end of the step is enough to find one.
     """
+    rows, at = held.factor
     for i in range(count - 1, -1, -1):
         if held.weights[i] != 0:
             break
         rest = held.half_step[i]
         for k in range(i + 1, count):
-            rest -= held.factor[k, i] * held.step[k]
-        held.step[i] = rest * held.factor[i, i]
+            rest -= rows[at[k], i] * held.step[k]
+        held.step[i] = rest * rows[at[i], i]
         if held.signs[i] * held.step[i] < 0:
             return i
     return -1
 
 
 @kernel_part
-def step_and_drop(held: Support, count: int, spare: Floats) -> int:
-    """Go to the model's optimum. A weight that meets zero leaves, and the rest go on without it."""
+def _zero_all_that_would_cross(held: Support, count: int, rest: float) -> None:
+    """In the rest of the step. They nearly always leave in the end, and each would cost a solve.
+
+    If many would, the step is along a flat direction, and only the first can be believed.
+    """
+    crossing = 0
+    for i in range(count):
+        crossing += held.signs[i] * (held.weights[i] + rest * held.step[i]) < 0
+    for i in range(count if crossing <= FEW * count else 0):
+        if held.signs[i] * (held.weights[i] + rest * held.step[i]) < 0:
+            row = held.factor.rows[held.factor.at[i]]
+            add_scaled(held.half_step, held.weights[i], row, i)
+            held.half_step[i] += held.weights[i] / row[i]
+            held.is_active[held.active[i]] = False
+
+
+@kernel_part
+def _remove(held: Support, place: int, count: int, spare: Floats) -> None:
+    cosines, sines = held.step, spare
+    remove_variable(held.factor, place, count, cosines, sines)
+    for i in range(place, count - 1):
+        held.active[i], held.signs[i] = held.active[i + 1], held.signs[i + 1]
+        held.weights[i] = held.weights[i + 1]
+        left, right = held.half_step[i], held.half_step[i + 1]
+        held.half_step[i] = cosines[i] * left + sines[i] * right
+        held.half_step[i + 1] = cosines[i] * right - sines[i] * left
+
+
+@kernel_part
+def step_and_drop(held: Support, count: int, is_bold: bool, spare: Floats) -> int:
+    """Go to the model's optimum. A weight that meets zero leaves, and the rest go on without it.
+
+    A bold step lets several leave at once. That can raise the objective, and so could cycle.
+    """
     while count:
-        place, share = _turned_back(held, count), 0.0
+        place = _turned_back(held, count)
         if place < 0:
             solve_upper(held.factor, held.half_step, held.step, count)
             place, share = first_crossing(held, count)
             add_scaled(held.weights, share, held.step, count)
-        if place < 0:
-            break
+            if place < 0:
+                break
+            for i in range(count):
+                held.half_step[i] *= 1 - share
+            if is_bold:
+                _zero_all_that_would_cross(held, count, 1 - share)
         held.is_active[held.active[place]] = False
-        cosines, sines = held.step, spare
-        remove_variable(held.factor, place, count, cosines, sines)
-        count -= 1
-        for i in range(place, count):
-            held.active[i], held.signs[i] = held.active[i + 1], held.signs[i + 1]
-            held.weights[i] = held.weights[i + 1]
-            left, right = held.half_step[i], held.half_step[i + 1]
-            held.half_step[i] = cosines[i] * left + sines[i] * right
-            held.half_step[i + 1] = cosines[i] * right - sines[i] * left
-        for i in range(count):
-            held.half_step[i] *= 1 - share
+        for i in range(count - 1, -1, -1):
+            if not held.is_active[held.active[i]]:
+                _remove(held, i, count, spare)
+                count -= 1
     return count

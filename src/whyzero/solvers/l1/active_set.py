@@ -6,7 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import EPSILON, Floats, Ints
-from whyzero.solvers.kernels.cholesky import remove_variable, solve_lower, solve_upper
+from whyzero.solvers.kernels.cholesky import (
+    Cholesky,
+    new_cholesky,
+    remove_variable,
+    solve_lower,
+    solve_upper,
+)
 from whyzero.solvers.kernels.compiling import kernel_part
 from whyzero.solvers.kernels.products import dot, entry
 
@@ -17,7 +23,7 @@ DEPENDENT_VIOLATION = 1e-11  # that a column which looks dependent needs in orde
 class State(NamedTuple):
     # By place in the active set.
     active: Ints
-    factor: Floats  # L, with L Lᵀ = H_AA
+    factor: Cholesky  # L, with L Lᵀ = H_AA
     signs: Floats
     half_solved: Floats  # L⁻¹s
     velocity: Floats  # v
@@ -31,7 +37,7 @@ class State(NamedTuple):
 
 
 def new_state(size: int, capacity: int) -> State:
-    active, factor = np.empty(capacity, np.int64), np.empty((capacity, capacity))
+    active, factor = np.empty(capacity, np.int64), new_cholesky(capacity)
     return State(active, factor, *np.empty((4, capacity)), *np.empty((5, size)))
 
 
@@ -50,7 +56,7 @@ def enter(
     state.gate[j] = math.inf
     if count == len(state.active):
         return False
-    row, root = state.factor[count], state.roots[j]
+    row, root = state.factor.rows[state.factor.at[count]], state.roots[j]
     for i in range(count):
         row[i] = entry(matrix, form, j, state.active[i])
     solve_lower(state.factor, row, count)

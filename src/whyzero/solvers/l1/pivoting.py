@@ -95,7 +95,8 @@ def _solve_one(
             if due[j] != 0:
                 if not enter(matrix, DENSE, state, count, j, math.copysign(1.0, due[j]), 0.0, 1.0):
                     return math.nan
-                if MIN_PIVOT * (state.roots[j] * state.factor[count, count]) ** 2 > 1:
+                inverse_root = state.factor.rows[state.factor.at[count], count]
+                if MIN_PIVOT * (state.roots[j] * inverse_root) ** 2 > 1:
                     return math.nan
                 count += 1
         for i in range(count):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from whyzero.arrays import Floats
-from whyzero.solvers.kernels.cholesky import factorise, solve_lower, solve_upper
+from whyzero.solvers.kernels.cholesky import Cholesky, factorise, solve_lower, solve_upper
 from whyzero.solvers.kernels.compiling import kernel
 from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.work import Work
@@ -15,7 +15,7 @@ MIN_PIVOT = 1e-4  # FᵀF squares the condition number, so rows that nearly depe
 
 @kernel
 def _solve_if_well_conditioned(matrix: Floats, side: Floats, out: Floats) -> bool:
-    factor = np.empty(matrix.shape)
+    factor = Cholesky(np.empty(matrix.shape), np.arange(len(matrix)))
     if not factorise(matrix, factor, MIN_PIVOT):
         return False
     solve_lower(factor, side, len(side))

@@ -85,18 +85,3 @@ def p_value_of_feature(terms: Floats, residuals: Floats) -> float:
     best = max(explained(term[:, None], scores)[0] for term in terms.T)
     by_one = terms.shape[1] * f_test(best, 1, len(scores))
     return 2 * min(by_one, f_test(*explained(terms, scores), len(scores)))
-
-
-def robust_score_test(terms: Floats, weighted_residuals: Floats) -> float:
-    """Its p-value, with the variance taken from the rows' own scores (Boos, 1992).
-
-    So it holds under a survey's weights, and for counts or amounts of any spread. Both are centred
-    already. As for the F test, a category is tried by its best level and as a whole.
-    """
-    scores = terms * weighted_residuals[:, None]
-    totals, products = scores.sum(axis=0), scores.T @ scores
-    by_one = float(chdtrc(1, (totals**2 / (products.diagonal() + 1e-300)).max()))
-    if len(totals) == 1:
-        return by_one
-    solved, _, rank, _ = np.linalg.lstsq(products, totals, rcond=1e-10)
-    return 2 * min(len(totals) * by_one, float(chdtrc(max(rank, 1), max(totals @ solved, 0))))

@@ -12,10 +12,10 @@ from whyzero.inference.evidence import (
     least_squares,
     likelihood_ratio_test,
     p_value_of_feature,
-    robust_score_test,
 )
 from whyzero.inference.features import Feature
 from whyzero.inference.partners import Partner, Partners
+from whyzero.inference.robust import Rows, robust_test
 from whyzero.inference.stability import zero_frequency
 from whyzero.models.fit import Fit, Fitted
 from whyzero.solvers import Quadratic
@@ -71,27 +71,30 @@ class Judge:
         """For one target, beside the linear predictor of the other features."""
         fit, weights, whiten = self.fit, self.fit.weights, self.dependence.whiten
         loss = LOSSES["logistic"] if fit.problem.outputs else fit.problem.loss
-        level, means = MAX_P_VALUE / len(self.coef), loss.inverse_link(others)
-        if loss.is_never_negative:  # To take a term out of a logarithm moves the total.
-            means *= np.average(y, weights=weights) / np.average(means, weights=weights)
-        residuals = y - means
+        level, terms = MAX_P_VALUE / len(self.coef), fit.standardised(np.array(feature.terms))
+        leading, residuals = (
+            int(np.abs(coef[feature.terms]).argmax()),
+            y - loss.inverse_link(others),
+        )
+        trend = np.empty((len(y), 0))
         # L1 shrinks a trend, and anything that drifts would seem to explain the rest of it.
         if self._trend and self._trend is not feature:
-            times = fit.standardised(np.array(self._trend.terms))
-            residuals = residuals - times @ least_squares(times, residuals)
-        terms = fit.standardised(np.array(feature.terms))
-        if (weights is not None and np.ptp(weights)) or not (loss.is_quadratic or loss.has_classes):
-            weights = np.ones(len(y)) if weights is None else weights
-            weighted = weights * (residuals - np.average(residuals, weights=weights))
-            shares = weights * means if loss.is_never_negative else weights  # in the intercept
-            centred = terms - np.average(terms, 0, shares)
-            return robust_score_test(whiten(centred), whiten(weighted)) <= level
-        if p_value_of_feature(whiten(terms), whiten(residuals)) > level:
+            trend = fit.standardised(np.array(self._trend.terms))
+            residuals = residuals - trend @ least_squares(trend, residuals)
+        is_weighted = weights is not None and np.ptp(weights) > 0
+        needs_robust = is_weighted or not (loss.is_quadratic or loss.has_classes)
+        is_in_order = fit.problem.times is not None and not loss.is_quadratic
+        needs_f_test = is_in_order or not needs_robust
+        if needs_f_test and p_value_of_feature(whiten(terms), whiten(residuals)) > level:
             return False
-        if loss.is_quadratic:  # Then the F test is the likelihood ratio test.
-            return True
-        leading = int(np.abs(coef[feature.terms]).argmax())
-        return likelihood_ratio_test(loss, terms, leading, others, y) <= level
+        if needs_robust:
+            rows = Rows(loss, y, fit.shares, others)
+            offset = 0 if fit.problem.outputs else fit.problem.offset_of(fit.sample.rows)
+            rest = others - offset
+            rest = rest * (np.ptp(rest) > 1e-9 * np.abs(others).max())  # or it is rounding
+            return robust_test(rows, terms.T, leading, np.vstack([rest, trend.T])) <= level
+        # Under least squares, the F test is the likelihood ratio test.
+        return loss.is_quadratic or likelihood_ratio_test(loss, terms, leading, others, y) <= level
 
     def _could_be_chance(self, feature: Feature, with_copies: list[int]) -> bool:
         """At a small alpha, or among many levels, L1 uses even an unrelated feature steadily.

@@ -85,7 +85,7 @@ class Fit(ABC):
         vars(self).pop("_block", None)
 
     @cached_property
-    def _shares(self) -> Floats:
+    def shares(self) -> Floats:
         """The rows' weights, which add up to 1."""
         count = len(self.sample.rows)
         return (np.ones(count) if self.weights is None else self.weights) / count
@@ -93,7 +93,7 @@ class Fit(ABC):
     @cached_property
     def least_squares(self) -> Quadratic:
         """Whatever the loss, its H holds the terms' correlations."""
-        return self._block.least_squares(self._centred, self._shares)
+        return self._block.least_squares(self._centred, self.shares)
 
     def _correlations(self, terms: Ints) -> Floats:
         """Those rows of that H."""

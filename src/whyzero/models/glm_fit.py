@@ -16,7 +16,7 @@ from whyzero.models.ties import (
     settle_among,
     share_evenly,
 )
-from whyzero.solvers import L1, L2, Quadratic, glm_path
+from whyzero.solvers import L1, L2, Quadratic, SolverError, glm_path
 from whyzero.solvers.factors import Factors
 from whyzero.solvers.glm.classes import glm_of
 from whyzero.solvers.glm.columns import dense, is_sparse, side_by_side, times
@@ -51,10 +51,10 @@ class GlmFit(Fit):
         if problem.loss.is_quadratic:
             self._level, self._unit = self.mean, self.deviation or 1.0
             y, offset = self._centred / self._unit, 0 * offset
-        self._glm = glm_of(problem.loss, columns, y, self._shares, offset, factors)
+        self._glm = glm_of(problem.loss, columns, y, self.shares, offset, factors)
 
     def _correlations(self, terms: Ints) -> Floats:
-        return self._block.products(self._block.in_full(terms) * self._shares)
+        return self._block.products(self._block.in_full(terms) * self.shares)
 
     @cached_property
     def copies(self) -> Copies:
@@ -132,8 +132,8 @@ class GlmFit(Fit):
         columns, count = self._glm.columns, len(self.sample.rows)
         leading = dense(columns[np.arange(self._leading)])[:, :count]  # They are orthonormal.
         block = dense(columns[self._leading + terms])[:, :count]
-        block -= block @ (leading * self._shares).T @ leading
-        block *= np.sqrt(count * self._shares)
+        block -= block @ (leading * self.shares).T @ leading
+        block *= np.sqrt(count * self.shares)
         return Quadratic.of_unit_columns(block.T, np.zeros(count))
 
     def _settle(self, path: GridPath, alphas: Floats, is_loose: bool) -> None:
@@ -194,7 +194,7 @@ class GlmFit(Fit):
             part = OfRows(self._glm.only(np.flatnonzero(is_used)), start)
             try:
                 found[0, is_used] = part.surely(L2, 0.0, start)
-            except Separable:
+            except (Separable, SolverError):  # Nearly separable targets may be past proving too.
                 found[0, is_used] = part.surely(L2, NEXT_TO_NO_PENALTY, start)
         found = self._glm.by_column(found)
         if self.problem.outputs:
@@ -211,7 +211,7 @@ class GlmFit(Fit):
         rows, problem = self.sample.rows, self.problem
         [eta] = self.predictors(self.plain(), rows)
         residuals = np.atleast_2d(-problem.loss.gradient(problem.y[rows], eta))
-        weighted = residuals * self._shares
+        weighted = residuals * self.shares
         return self._block.products(weighted), (weighted * residuals).sum(axis=1)
 
     def curvature(self, fitted: Fitted) -> Quadratic:
@@ -219,7 +219,7 @@ class GlmFit(Fit):
         rows = self.sample.rows
         [eta], y = self.predictors(fitted, rows), self.problem.y[rows]
         curvatures = np.atleast_2d(self.problem.loss.curvature(y, eta)).mean(axis=0)
-        roots = np.sqrt(curvatures * self._shares * len(rows))
+        roots = np.sqrt(curvatures * self.shares * len(rows))
         block = (dense(self._glm.columns)[:, : len(rows)] * roots).T
         rest, _ = projected_out(block[:, : self._leading], block[:, self._leading :])
         return Quadratic.of_unit_columns(rest, 0 * y)

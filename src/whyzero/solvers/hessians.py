@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from whyzero.arrays import EPSILON, Flags, Floats
-from whyzero.solvers.kernels.cholesky import factorise
+from whyzero.solvers.kernels.cholesky import Cholesky, factorise, new_cholesky
 from whyzero.solvers.kernels.compiling import kernel, kernel_part
 
 # Faults up to this size, relative to the entries concerned, are taken for the caller's rounding:
@@ -46,7 +46,7 @@ def _symmetrise(matrix: Floats) -> bool:
 
 
 @kernel
-def _flag_clearly_definite(hessians: Floats, factor: Floats, clear: Flags) -> None:
+def _flag_clearly_definite(hessians: Floats, factor: Cholesky, clear: Flags) -> None:
     """Those that are symmetric, with Cholesky pivots well above rounding."""
     size = hessians.shape[1]
     for n in range(len(hessians)):
@@ -70,7 +70,7 @@ def check_hessians(hessians: Floats) -> Flags:
     """Mend faults of rounding in place, and say which are definite. Raises if any is no Hessian."""
     count, size, _ = hessians.shape
     definite = np.empty(count, dtype=np.bool_)
-    _flag_clearly_definite(hessians, np.empty((size, size)), definite)
+    _flag_clearly_definite(hessians, new_cholesky(size), definite)
     if definite.all():
         return definite
 

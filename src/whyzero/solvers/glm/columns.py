@@ -4,6 +4,7 @@ A dense one may be rounded to single precision. That halves what a pass over it 
 which is all that the pass costs. Nothing can be certified on such columns.
 """
 
+import math
 from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
@@ -46,7 +47,7 @@ def _for_products_with(matrix: Matrix | Singles, values: Floats) -> tuple[Floats
 
 def times(left: Floats, matrix: Matrix | Singles) -> Floats:
     """left @ matrix, as one product however many axes `left` has."""
-    rows = left.reshape(-1, left.shape[-1]) if left.ndim > 2 and left.size else left
+    rows = left.reshape(math.prod(left.shape[:-1]), left.shape[-1]) if left.ndim > 2 else left
     scaled, unit = _for_products_with(matrix, rows)
     product = np.asarray(scaled @ matrix, np.float64).reshape(*left.shape[:-1], matrix.shape[1])
     return product if unit == 1 else product * unit

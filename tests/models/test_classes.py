@@ -5,12 +5,16 @@ import json
 import numpy as np
 import pytest
 from real_problems import ALPHA, ANSWERS, PREDICTED, real_problems
+from scipy import sparse
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold, StratifiedKFold
 
-from whyzero import LinearClassifier, LinearRegressor, cross_validate
+from whyzero import LinearClassifier, LinearRegressor, cross_validate, solve
+from whyzero.models.fitting import fit_all
+from whyzero.models.problem import Problem
+from whyzero.solvers.losses import LOSSES
 
 PROBLEMS, GLMNET = real_problems(), json.loads(ANSWERS.read_text())
 WINE, KINDS, WEIGHTS = PROBLEMS["multinomial wine"]
@@ -126,3 +130,18 @@ def test_a_class_that_a_fold_would_lack_is_named():
         cross_validate(WINE, KINDS + 1, loss="multinomial")
     with pytest.raises(ValueError, match="a column for each class"):
         LinearClassifier(0.1).fit(WINE, KINDS, offset=WEIGHTS)
+
+
+def test_few_rows_that_a_weak_penalty_all_but_separates_have_a_certified_fit():
+    """Newton's steps never settle there, since rows that are fitted perfectly drift."""
+    rng = np.random.default_rng(1)
+    y = np.arange(48) % 6
+    X = np.column_stack([y + rng.normal(size=48), np.eye(6)[rng.integers(6, size=(2, 48))].max(0)])
+    X = np.column_stack([X, rng.normal(size=(48, 6))])
+    fit = fit_all(Problem(X, 1.0 * y, LOSSES["multinomial"]))
+    assert solve(fit._glm, "l1", alpha=1e-5).residual <= 1e-9
+
+
+def test_a_sparse_matrix_may_have_no_column_in_use():
+    model = LinearClassifier(alphas=[1]).fit(sparse.csr_array(WINE), KINDS)
+    assert model.predict_proba(WINE[:1])[0] == pytest.approx(np.bincount(KINDS) / len(KINDS))

@@ -1,8 +1,8 @@
 """A test of some terms that holds under a survey's weights, and for counts of any spread.
 
-Two tests must both pass. The quasi-likelihood F test takes the variance to be as the loss has it, up
-to one factor. Wald's test with the sandwich variance HC3 (MacKinnon and White, 1985) needs no such
-law, but is fooled by a level of only a few rows. Each covers the other's weakness.
+Two tests must both pass. The quasi-likelihood F test takes the variance to be as the loss has it,
+up to one factor. Wald's test with the sandwich variance HC3 (MacKinnon and White, 1985) needs no
+such law, but is fooled by a level of only a few rows. Each covers the other's weakness.
 """
 
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Rows(NamedTuple):
 
 def _fit(rows: Rows, columns: Floats) -> tuple[Glm, Floats]:
     """With its coefficients. The first column is the intercept."""
-    is_penalised = 1.0 * (np.arange(len(columns)) > 0)
+    is_penalised = np.r_[0.0, np.ones(len(columns) - 1)]
     factors = Factors(is_penalised, is_penalised)
     glm = Glm(rows.loss, columns, rows.y, rows.weights, rows.offset, factors)
     scale = rows.weights @ rows.loss.curvature(rows.y, rows.offset)

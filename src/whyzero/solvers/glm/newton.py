@@ -21,6 +21,7 @@ from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
 MAX_STEPS = 1000  # On separable data a step moves η by about 1, and e⁻⁷⁴⁵ is 0.
+ENOUGH_STEPS = 30  # to show that free terms separate the targets
 DAMPING = 1e-13  # of H's diagonal, which keeps a model definite
 SETTLED = 1e-4  # the change of η in the last step
 SHORT = 0.1  # a change of η over which the model cannot be far out
@@ -95,16 +96,18 @@ def by_newton(
     def penalty_at(length: float) -> float:
         return alpha * glm.factors.penalty(ratio, coef + length * step) if alpha else 0.0
 
-    for _ in range(MAX_STEPS):
+    for steps in range(MAX_STEPS):
         eta = glm.predictors(coef)
         found = _model_optimum(glm, coef, minimise)
         step = found - coef
         for direction in (step, found):
             _check_bounded(glm, direction * is_free)
         changes = glm.changes(step)
-        if np.abs(glm.loss.gains(glm.y, changes)).max() < SETTLED:
-            short_steps += 1
+        # Under a penalty, the η of rows that are fitted to the last digit may drift for ever.
+        is_drifting = steps >= ENOUGH_STEPS and not is_free.all()
+        if is_drifting or np.abs(glm.loss.gains(glm.y, changes)).max() < SETTLED:
             [residual] = glm.judge(ratio, np.array([alpha]), found[None])[1]
+            short_steps += not is_drifting or residual <= TOLERANCE
             if residual < least_residual:
                 best, least_residual = found, float(residual)
             # A step or two more usually gains digits, so the first that would do is not taken.

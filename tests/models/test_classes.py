@@ -132,14 +132,14 @@ def test_a_class_that_a_fold_would_lack_is_named():
         LinearClassifier(0.1).fit(WINE, KINDS, offset=WEIGHTS)
 
 
-def test_few_rows_that_a_weak_penalty_all_but_separates_have_a_certified_fit():
-    """Newton's steps never settle there, since rows that are fitted perfectly drift."""
-    rng = np.random.default_rng(1)
-    y = np.arange(48) % 6
-    X = np.column_stack([y + rng.normal(size=48), np.eye(6)[rng.integers(6, size=(2, 48))].max(0)])
-    X = np.column_stack([X, rng.normal(size=(48, 6))])
+@pytest.mark.parametrize("seed", [10, 11])
+def test_few_rows_that_a_weak_penalty_all_but_separates_have_a_certified_fit(seed):
+    """In these two, Newton's steps never settle, since rows that are fitted perfectly drift."""
+    rng, y = np.random.default_rng(seed), np.arange(44) % 6
+    levels = np.eye(6)[rng.integers(6, size=(2, 44))]
+    X = np.column_stack([*levels, y + 2 * rng.normal(size=44), rng.normal(size=(44, 2))])
     fit = fit_all(Problem(X, 1.0 * y, LOSSES["multinomial"]))
-    assert solve(fit._glm, "l1", alpha=1e-5).residual <= 1e-9
+    assert solve(fit._glm, "l1", alpha=3e-5).residual <= 1e-9
 
 
 def test_a_sparse_matrix_may_have_no_column_in_use():

@@ -125,14 +125,12 @@ class _LinearModel(BaseEstimator):  # type: ignore[misc]
 
     def _folds(self, problem: Problem, groups: ArrayLike | None) -> list[Fold]:
         splitter = check_cv(self.cv, problem.y, classifier=is_classifier(self))
-        every, is_weighted = (
-            np.arange(len(problem.y)),
-            np.isin(np.arange(len(problem.y)), problem.rows),
-        )
+        every, weights = np.arange(len(problem.y)), problem.sample_weight
         splits = [
             [every[rows] for rows in each] for each in splitter.split(problem.X, problem.y, groups)
         ]
-        splits = [[rows[is_weighted[rows]] for rows in split] for split in splits]
+        if weights is not None:
+            splits = [[rows[weights[rows] > 0] for rows in split] for split in splits]
         folds = [
             [(training, testing)] for training, testing in splits if len(training) and len(testing)
         ]

@@ -21,7 +21,6 @@ from whyzero.solvers.penalty import Blend
 from whyzero.solvers.quadratic import Quadratic
 
 MIN_RATIO = 0.01  # The path of L2 starts where that of this elastic net does.
-ALPHAS_AT_ONCE = 12  # of a wide loss
 
 
 class GridPath(NamedTuple):
@@ -57,14 +56,15 @@ def _check(problem: GridProblem, stops: Stops, path: GridPath, needs_gradients: 
     """Write the gradients, and say which rows should be certified and are not."""
     (weights, neg_gradients), has_failed = path, np.zeros(len(stops.alphas), np.bool_)
     is_loose = stops.looseness > 0
-    if len(exact := np.flatnonzero(~is_loose)):
-        rows = exact if is_loose.any() else slice(None)
+    if not is_loose.all():
+        rows = ~is_loose if is_loose.any() else slice(None)  # A slice copies nothing.
         neg_gradients[rows], residuals = problem.judge(
             stops.ratio, stops.alphas[rows], weights[rows]
         )
         has_failed[rows] = residuals > TOLERANCE
     if needs_gradients and is_loose.any():
-        neg_gradients[is_loose] = problem.neg_gradients(weights[is_loose])
+        rows = slice(None) if is_loose.all() else is_loose
+        neg_gradients[rows] = problem.neg_gradients(weights[rows])
     return has_failed
 
 
@@ -74,11 +74,14 @@ def _accept(
     """Of rows that were solved on these terms alone: how many hold, and what the others want."""
     (weights, neg_gradients), is_screened = path, len(terms) < len(problem.factors.l1)
     has_failed = _check(problem, stops, path, is_screened)
-    for row in np.flatnonzero(has_failed | (is_screened & (stops.looseness > 0))).tolist():
-        kinks = stops.ratio * stops.alphas[row : row + 2] * (1 + stops.looseness[row])
-        are_due = _entry_levels(problem, neg_gradients[row : row + 2]) > kinks[:, None]
-        if np.count_nonzero(are_due[0]) > np.count_nonzero(are_due[0, terms]):
-            wanted = are_due.any(axis=0) | weights[row:].any(axis=0)
+    in_doubt = np.flatnonzero(has_failed | (is_screened & (stops.looseness > 0))).tolist()
+    if in_doubt:
+        kinks = np.outer(stops.ratio * stops.alphas * (1 + stops.looseness), problem.factors.l1)
+        are_missed = np.abs(neg_gradients) > kinks
+        are_missed[:, terms] = False
+    for row in in_doubt:
+        if are_missed[row].any():
+            wanted = are_missed[row : row + 2].any(axis=0) | weights[row:].any(axis=0)
             weights[row:] = 0
             return row, np.asarray(wanted)
         if has_failed[row]:
@@ -94,7 +97,7 @@ def _go_on(
     since, first, total = max(done - MAX_POINTS, 0), done, len(stops.alphas)
     found, part = path.weights[since:].take(terms, axis=1), problem.only(terms)
     steps = part.steps_from(found[done - 1 - since], stops.ratio, stops.alphas[done])
-    at_once = ALPHAS_AT_ONCE if len(terms) < len(problem.factors.l1) else total
+    at_once = problem.alphas_at_once if len(terms) < len(problem.factors.l1) else total
     while True:
         end = min(done + at_once, total)
         reached = since + steps.advance(stops.only(slice(since, end)), found, done - since)

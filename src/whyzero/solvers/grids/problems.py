@@ -23,6 +23,8 @@ from whyzero.solvers.quadratic import Quadratic
 from whyzero.solvers.sparse.following import SparseSteps, fits_in_memory
 
 CLEARLY = 1e-5  # beside the terms of a gradient: more than their rounding, or a near tie
+# A dense product gains more from many alphas than is lost when a check fails.
+ALPHAS_AT_ONCE, SPARSE_ALPHAS_AT_ONCE = 12, 4
 CHEAP_TERMS, SPARE_TERMS = 400, 150
 
 
@@ -38,6 +40,10 @@ class GridProblem(Protocol):
     @property
     def rank(self) -> int:
         """At most."""
+
+    @property
+    def alphas_at_once(self) -> int:
+        """Between checks of the coefficients that were left out."""
 
     def candidates(self, needed: int) -> int:
         """How many coefficients to work on, when so many are in use."""
@@ -67,6 +73,7 @@ class OfMoments:
 
     loss: Quadratic
     factors: Factors
+    alphas_at_once = ALPHAS_AT_ONCE
 
     @property
     def rank(self) -> int:
@@ -143,6 +150,10 @@ class OfRows(NamedTuple):
     @property
     def rank(self) -> int:
         return min(self.glm.dimension, self.glm.rows * self.glm.outputs)
+
+    @property
+    def alphas_at_once(self) -> int:
+        return SPARSE_ALPHAS_AT_ONCE if is_sparse(self.glm.columns) else ALPHAS_AT_ONCE
 
     def candidates(self, needed: int) -> int:
         spare = 4 * SPARE_TERMS + needed if is_sparse(self.glm.columns) else SPARE_TERMS

@@ -1,9 +1,12 @@
 """What a table's page and the terminal say. Every threshold behind a sentence is here."""
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from whyzero.pipeline.pairs import Pair
 from whyzero.pipeline.settings import Settings
@@ -11,11 +14,13 @@ from whyzero.solvers.losses import LOSSES
 from whyzero.tables.class_effects import Cell, ClassEffects, Leaning
 from whyzero.tables.limits import EMPTY_LEVEL
 from whyzero.tables.result import (
+    JOBS,
     UNPENALISED,
     AlphaRow,
     FeatureRow,
     HeldOutRow,
     LevelRow,
+    PathRow,
     Result,
     Summary,
 )
@@ -31,6 +36,7 @@ WORTH_NAMING, THE_SAME = 0.3, 0.9999  # correlations with a partner
 MAX_ROWS, MAX_LINES = 40, 20  # of one verdict, on the page and in the terminal
 MAX_CATEGORIES, MAX_LEVELS = 8, 12  # whose levels are on the page, and of each
 MAX_PATHS_NAMED = 10
+DWARFS, HEADROOM = 4, 2  # times the largest chosen coefficient: a path's peak, and then the axis
 
 
 class Share(NamedTuple):
@@ -48,6 +54,14 @@ def share(value: float) -> Share:
     return Share(value, decimals, not math.isnan(value), not value >= 0.005, value > NEAR_PERFECT)
 
 
+class Extremes(NamedTuple):
+    """A category's levels with the highest L1 coefficient, and those with the lowest."""
+
+    highest: list[str]
+    lowest: list[str]
+    gap: float
+
+
 @dataclass(frozen=True)
 class Feature:
     row: FeatureRow
@@ -56,6 +70,7 @@ class Feature:
     coefficients: Pair[float] | None  # of that term
     when_empty: Pair[float] | None  # those of the term for a number's empty cells
     leaning: Leaning | None  # among several classes
+    extremes: Extremes | None  # of a category with several terms, where effects are ratios
 
 
 @dataclass(frozen=True)
@@ -77,6 +92,7 @@ class TableFacts:
     name: str
     is_example: bool
     about: Summary
+    counted_rows: int  # those of the file, if `about.rows` are their cases, or else 0
     is_of_changes: bool  # whether it is a series that was fitted in its changes from row to row
     has_classes: bool  # as its loss sees it
     positive_share: Share
@@ -84,6 +100,10 @@ class TableFacts:
     heat_map: dict[str, list[Cell]]  # of the leading terms, by class
     below_zero: Share
     by_verdict: dict[str, list[Feature]]  # the largest effect first
+    steady_by_chance: list[str]  # the unstable columns that fail only the test against chance
+    unsteady: list[str]  # the other unstable ones
+    jobs: dict[str, str]  # the excluded columns that shape the fit all the same, by their job
+    unused: list[str]  # the other excluded ones
     copies: dict[str, list[str]]  # by their joint verdict
     shown: list[Feature]
     columns: int
@@ -96,6 +116,7 @@ class TableFacts:
     gives_the_class_away: str  # the leading column, if the classes are all but perfectly told apart
     paths_drawn: int
     names_only_some_paths: bool
+    paths_are_cut: bool
     kept_shares: tuple[float, float]  # by L2, of the steepest direction and the flattest
     flat_directions: int
     max_lines: int = MAX_LINES
@@ -111,22 +132,31 @@ def _remark(row: FeatureRow) -> str:
     return "borderline" if row.verdict == "unstable" else ""
 
 
+def _extremes(levels: list[LevelRow]) -> Extremes | None:
+    """To the digits that are stored, so that a loaded fit has the same ties."""
+    effects = {each.level: float(f"{each.l1:.10g}") for each in levels if each.rows}
+    high, low = max(effects.values(), default=0), min(effects.values(), default=0)
+    highest, lowest = ([name for name in effects if effects[name] == end] for end in (high, low))
+    return Extremes(highest, lowest, high - low) if high > low else None
+
+
 def _features(result: Result, effects: ClassEffects) -> list[Feature]:
-    level_terms: dict[str, list[str]] = {}
+    levels: dict[str, list[LevelRow]] = {}
     for level in result.levels:
-        level_terms.setdefault(level.feature, []).append(f"{level.feature}={level.level}")
+        levels.setdefault(level.feature, []).append(level)
 
     def feature(row: FeatureRow) -> Feature:
+        own = levels.get(row.feature, [])
         if row.read_as == "category":
-            terms = level_terms.get(row.feature, [])
+            terms = [f"{row.feature}={each.level}" for each in own]
             term, empty = terms[0] if row.terms == 1 else "", None
         else:
             terms = [row.feature, f"{row.feature}={EMPTY_LEVEL}"][: row.terms]
             term = row.feature if terms else ""
             empty = effects.coefficients(terms[1]) if terms[1:] else None
-        return Feature(
-            row, _remark(row), term, effects.coefficients(term), empty, effects.leaning(terms)
-        )
+        extremes = _extremes(own) if result.summary.loss == "poisson" else None
+        coefficients, leaning = effects.coefficients(term), effects.leaning(terms)
+        return Feature(row, _remark(row), term, coefficients, empty, leaning, extremes)
 
     def size(row: FeatureRow) -> float:
         """To the digits that are stored, so that a loaded fit has the same order."""
@@ -171,6 +201,34 @@ def _accuracy(held_out: list[HeldOutRow]) -> Accuracy:
     )
 
 
+def _jobs(excluded: list[FeatureRow], about: Summary) -> dict[str, str]:
+    by_reason, names = {row.reason: row.feature for row in excluded}, {r.feature for r in excluded}
+    jobs = {job: by_reason.get(reason, "") for job, reason in JOBS.items()}
+    jobs["time"] = about.series.time if about.series else about.time_asked_for
+    jobs["series"] = about.series.within if about.series else ""
+    return {job: name for job, name in jobs.items() if name in names}
+
+
+def path_limit(
+    paths: Iterable[PathRow], used: Mapping[str, float], weakest: Mapping[str, float]
+) -> float | None:
+    """Where to end the coefficients' axis, if anywhere. The alphas go by their penalty's name."""
+    lines: dict[tuple[str, str], list[tuple[float, float]]] = {}
+    for row in paths:
+        lines.setdefault((row.penalty, row.term), []).append(
+            (row.alpha, row.standardised_coefficient)
+        )
+    chosen, peak = dict.fromkeys(used, 0.0), 0.0
+    for (penalty, _), points in lines.items():
+        alphas, values = np.transpose(points[::-1])
+        drawn = np.interp(np.maximum(alphas, weakest[penalty]), alphas, values)
+        peak = max(peak, float(np.abs(drawn).max()))
+        chosen[penalty] = max(chosen[penalty], abs(float(np.interp(used[penalty], alphas, values))))
+    largest = max(chosen.values())
+    # If L1 uses nothing, there is no fit to look at closely.
+    return HEADROOM * largest if all(chosen.values()) and peak > DWARFS * largest else None
+
+
 def table_facts(result: Result, name: str = "", is_example: bool = False) -> TableFacts:
     about, held_out = result.summary, _held_out(result)
     effects = ClassEffects(result.coefficients[len(about.class_shares) or 1 :])
@@ -187,10 +245,13 @@ def table_facts(result: Result, name: str = "", is_example: bool = False) -> Tab
     accuracy, kept = _accuracy(held_out), [row.kept_share for row in result.spectrum]
     paths_drawn = len({row.term for row in result.paths})
     is_perfect = accuracy.auc.is_near_perfect or accuracy.classed_rightly.is_near_perfect
+    unstable, excluded = ([f.row for f in by_verdict[each]] for each in ("unstable", "excluded"))
+    jobs, used = _jobs(excluded, about), {row.penalty: row.alpha for row in result.alphas}
     return TableFacts(
         name=name,
         is_example=is_example,
         about=about,
+        counted_rows=dict(about.notes).get("counted_rows", {}).get("rows", 0),
         is_of_changes=result.model.is_of_changes,
         has_classes=LOSSES[about.loss].has_classes,
         positive_share=share(about.positive_share or 0),
@@ -198,6 +259,10 @@ def table_facts(result: Result, name: str = "", is_example: bool = False) -> Tab
         heat_map=effects.heat_map(),
         below_zero=share(about.below_zero),
         by_verdict=by_verdict,
+        steady_by_chance=[row.feature for row in unstable if row.likely_cause == "chance"],
+        unsteady=[row.feature for row in unstable if row.likely_cause != "chance"],
+        jobs=jobs,
+        unused=[row.feature for row in excluded if row.feature not in jobs.values()],
         copies=copies,
         shown=shown,
         columns=len(features),
@@ -210,6 +275,7 @@ def table_facts(result: Result, name: str = "", is_example: bool = False) -> Tab
         gives_the_class_away=features[0].row.feature if is_perfect else "",
         paths_drawn=paths_drawn,
         names_only_some_paths=paths_drawn > MAX_PATHS_NAMED,
+        paths_are_cut=path_limit(result.paths, used, weakest) is not None,
         kept_shares=(max(kept, default=0), min(kept, default=1)),
         flat_directions=about.terms - len(kept),
     )

@@ -26,8 +26,9 @@ from whyzero.plotting.style import (
     plain_log,
 )
 from whyzero.solvers import COMPARED, L2, Penalty
-from whyzero.tables.facts import MAX_PATHS_NAMED
+from whyzero.tables.facts import MAX_PATHS_NAMED, path_limit
 from whyzero.tables.plan import table_figures
+from whyzero.tables.result import PathRow
 
 MAX_BARS, LONGEST_NAME = 30, 24
 VERDICT_COLOUR = {"kept": BLUE, "unstable": ORANGE, "dropped": GREY}
@@ -79,6 +80,13 @@ def table_paths(
             else:
                 axes.plot(at, values, color=PALE, linewidth=0.7, zorder=0)
         _alpha_axis(axes, penalty, grid, used)
+    if limit := path_limit(
+        map(PathRow._make, paths[[*PathRow._fields]].itertuples(index=False)),
+        dict(zip(alphas.penalty, alphas.alpha, strict=True)),
+        dict(zip(validation.penalty, validation.alpha, strict=True)),  # The last of each counts.
+    ):
+        low, high = paths.standardised_coefficient.min(), paths.standardised_coefficient.max()
+        both[0].set_ylim(max(low - limit / 20, -limit), min(high + limit / 20, limit))
     has_several_classes = "accuracy" in held_out.columns
     both[0].set_ylabel(
         "standardised gap between classes" if has_several_classes else "standardised coefficient"

@@ -12,6 +12,14 @@ from whyzero.tables.notes import Note, note
 from whyzero.tables.saved_model import SavedModel
 
 UNPENALISED = 2  # the place of the fit with no penalty among the held-out errors
+# The options that give a column a job, and the `reason` why that column is then no feature.
+JOBS = {
+    "exposure": "it is the exposure",
+    "counts": "it counts the cases",
+    "weights": "it weights the rows",
+    "group": "it names the groups",
+    "fold_ids": "it names the folds",
+}
 
 
 class FeatureRow(NamedTuple):

@@ -12,10 +12,22 @@ from whyzero.tables.notes import Note, note
 NAME = re.compile(r"n|f|counts?|freq(uenc(y|ies))?|cases|anzahl|频数|人数|例数", re.IGNORECASE)
 
 
+def _without_regroupings(others: Floats, target: Floats) -> Floats:
+    """A term that only regroups the target's values would keep the features from recurring."""
+    _, firsts, codes, sizes = np.unique(
+        target, return_index=True, return_inverse=True, return_counts=True
+    )
+    if sizes.min() < 2:  # A value that is seen once seems to settle every term.
+        return others
+    alike = firsts[codes]
+    return others[:, [not np.array_equal(term, term[alike], equal_nan=True) for term in others.T]]
+
+
 def _are_frequencies(values: Floats, others: Floats, target: Floats) -> bool:
     """In a table of those, the features recur with other targets, and no whole row does."""
     if (values < 0).any() or (values % 1).any():
         return False
+    others = _without_regroupings(others, target)
     kinds = np.unique([hash(row.tobytes()) for row in others], return_inverse=True)[1]
     are_distinct = len(np.unique(np.column_stack([kinds, target]), axis=0)) == len(target)
     return bool(are_distinct and 3 * (kinds.max() + 1) <= 2 * len(target))

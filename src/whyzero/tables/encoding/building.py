@@ -63,7 +63,7 @@ def _read(grid: Grid, roles: Roles, request: Request) -> tuple[Grid, Contents]:
     if isinstance(target := contents[roles.target], Quantity):  # A word among dates is empty too.
         grid, contents = _only(grid, contents, ~np.isnan(target.values))
     contents[roles.target] = with_classes_settled(
-        roles.target, contents[roles.target], request.loss
+        roles.target, contents[roles.target], request.loss, roles.exposure
     )
     return grid, contents
 

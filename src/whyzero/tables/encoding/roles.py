@@ -6,13 +6,9 @@ from whyzero.errors import Refusal
 from whyzero.tables.encoding.timelines import FILE_ORDER
 from whyzero.tables.reading.grid import Grid, find_name, loose
 from whyzero.tables.request import Request
+from whyzero.tables.result import JOBS
 
-# The options that name a column of amounts, and why that column is no feature.
-AMOUNTS = {
-    "weights": "it weights the rows",
-    "counts": "it counts the cases",
-    "exposure": "it is the exposure",
-}
+AMOUNTS = ("weights", "counts", "exposure")  # the options that name a column of those
 
 
 class Roles(NamedTuple):
@@ -54,11 +50,11 @@ def roles_of(grid: Grid, request: Request) -> Roles:
     group, fold_ids = (None if n is None else found(n) for n in (request.group, request.fold_ids))
     forced, categories = [*map(found, request.keep)], {*map(found, request.categories)}
     asked = dict.fromkeys(map(found, request.ignore), "ignored on request")
-    asked |= {group: "it names the groups"} if group else {}
-    asked |= {fold_ids: "it names the folds"} if fold_ids else {}
+    asked |= {group: JOBS["group"]} if group else {}
+    asked |= {fold_ids: JOBS["fold_ids"]} if fold_ids else {}
     amounts = {key: found(n) for key in AMOUNTS if (n := getattr(request, key)) is not None}
     _check_one_use(amounts, {"target": target, "group": group, "fold_ids": fold_ids, "time": time})
-    asked |= {name: AMOUNTS[key] for key, name in amounts.items()}
+    asked |= {name: JOBS[key] for key, name in amounts.items()}
     if time == FILE_ORDER and "counts" in amounts:
         raise Refusal("time cannot be the rows under counts, since a row's cases have no order")
     if target in asked:

@@ -79,13 +79,20 @@ def _check_class_count(name: str, labels: list[str], rows: int, loss: str | None
 
 
 def with_classes_settled(
-    name: str, content: Quantity | Category, loss: str | None
+    name: str, content: Quantity | Category, loss: str | None, exposure: str | None
 ) -> Quantity | Category:
     """Letter case makes no class. Under the multinomial loss, each number is one."""
     if isinstance(content, Category):
         spelled = {loose(level): level for level in reversed(content.levels)}
         places = {key: place for place, key in enumerate(sorted(spelled))}
         labels = [spelled[key] for key in places]
+        if exposure and len(labels) > 2:
+            raise Refusal(
+                f"the target {name!r} is read as {len(labels):,} classes "
+                f"({_examples([*map(quoted, labels[:5])])}), so it cannot have an exposure, which "
+                f"needs a count, an amount or a yes or no. Without that option, {exposure!r} "
+                "is a feature"
+            )
         _check_class_count(name, labels, len(content.codes), loss)
         codes = np.array([places[loose(level)] for level in content.levels])
         return Category(labels, codes[content.codes])

@@ -67,7 +67,7 @@ def main(task: str = "", *options: str) -> None:
     elif task == "test":
         set_up("test")
         if options[:1] == ("quick",):
-            options = ("-m", "not (workflow or browser or cluster)", *options[1:])
+            options = ("-m", "not (workflow or browser or cluster or slow)", *options[1:])
         become("pytest", "-n", "3", "--dist", "worksteal", *options)
     elif task == "setup":
         set_up(*options)

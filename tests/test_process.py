@@ -59,6 +59,7 @@ def state():
     )
 
 
+@pytest.mark.slow
 def test_calls_in_threads_leave_the_process_and_each_other_alone(tmp_path):
     def figures(number):
         folder = tmp_path / str(number)
@@ -74,6 +75,7 @@ def test_calls_in_threads_leave_the_process_and_each_other_alone(tmp_path):
     assert csv.field_size_limit() == 131072
 
 
+@pytest.mark.slow
 def test_the_library_and_the_table_commands_need_nothing_of_linux(tmp_path):
     env = lacking(tmp_path, NOT_ON_MACOS + NOT_ON_WINDOWS)
     table = pd.read_csv(DIABETES).rename(columns={"bmi": "体重"})
@@ -101,6 +103,7 @@ def test_the_workflow_needs_nothing_that_macos_lacks(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.slow
 def test_damaged_compiled_code_is_compiled_again(tmp_path, suffix):
     program = "import whyzero; print(whyzero.Quadratic([[2.0, 1], [1, 2]], [1, 1]).neg_gradient)"
 

@@ -56,6 +56,7 @@ def test_imports_point_one_way():
                     assert inner[2] == "settings", (source, name)
 
 
+@pytest.mark.slow
 def test_the_table_command_starts_no_snakemake(tmp_path):
     words = ["-m", "whyzero.cli", "table", ROOT / "resources/diabetes.csv", "--target", "y"]
     output = command([sys.executable, "-X", "importtime", *words], tmp_path)

@@ -3,14 +3,21 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.special import expit
 from sklearn.base import clone
 
-from whyzero import LinearClassifier, LinearRegressor, cross_validate
+from whyzero import LinearClassifier, LinearRegressor, cross_validate, fit_table
 from whyzero.models import problem
+from whyzero.models.nesting import inner_curves
+from whyzero.models.sample import Sample
+from whyzero.models.workers import ALONE
+from whyzero.solvers import L1
+from whyzero.solvers.losses import LOSSES as BY_NAME
 from whyzero.solvers.sparse import following
+from whyzero.tables.encoding import design
 
 LOSSES = ["squared", "logistic", "poisson", "multinomial"]
 
@@ -117,3 +124,34 @@ def test_folds_that_stop_short_of_the_certificate_give_the_same_errors(
     allowed = np.abs(np.gradient(expected.cv_errors_)) / 9 + expected.cv_standard_errors_ / 10
     assert (abs(found.cv_errors_ - expected.cv_errors_) < allowed).all()
     assert found.alpha_ == expected.alpha_ and np.array_equal(found.coef_, expected.coef_)
+
+
+def test_an_outer_fold_has_no_part_in_its_own_inner_curve():
+    rng, alphas = (
+        np.random.default_rng(0),
+        0.2 * 0.91 ** np.arange(31),
+    )  # as dense as the usual grid
+    X = rng.normal(size=(200, 5))
+    y, ids = 1.0 * target("logistic", X[:, 0], rng), np.arange(200) % 5
+    whole = Sample.whole(problem.Problem(X, y, BY_NAME["logistic"]))
+    folds = [np.flatnonzero(ids == each) for each in range(5)]
+    for fold, curves in enumerate(inner_curves(whole, folds, {L1: alphas}, ALONE)):
+        rest = ids != fold
+        expected = cross_validate(X[rest], y[rest], loss="logistic", folds=ids[rest], alphas=alphas)
+        assert curves[L1].errors[::3] == pytest.approx(expected.errors[::3])
+        assert curves[L1].standard_errors[::3] == pytest.approx(expected.standard_errors[::3])
+        assert curves[L1].errors == pytest.approx(expected.errors, rel=0.02)
+
+
+@pytest.mark.parametrize("loss", ["squared", "logistic"])
+def test_a_table_of_many_levels_has_the_same_result_as_a_sparse_matrix(loss, monkeypatch):
+    rng = np.random.default_rng(0)
+    levels, x = rng.zipf(1.4, 400).clip(max=40), rng.normal(size=400)
+    y = target(loss, x + (levels == 2) * 2, rng)
+    table = pd.DataFrame({"level": [f"level {each}" for each in levels], "x": x, "y": y})
+    table.loc[::17, "x"] = np.nan
+    expected = fit_table(table, "y", repeats=1)
+    monkeypatch.setattr(design, "is_quicker_sparse", lambda X: True)
+    found = fit_table(table, "y", repeats=1)
+    for name in ("features", "coefficients", "held_out"):
+        pd.testing.assert_frame_equal(getattr(found, name), getattr(expected, name), rtol=1e-5)

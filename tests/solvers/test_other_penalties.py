@@ -96,6 +96,7 @@ KINDS = ["plain", "valleys", "unlike scales", "ties"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_no_point_of_an_lp_ball_beats_the_answer(kind):
     losses = plane_losses(kind, 3000)
     ratios = np.r_[0, np.geomspace(1e-200, 1e-3, 1500), np.linspace(1e-3, 1, 1500)]
@@ -195,6 +196,7 @@ def test_the_elastic_net_shares_evenly_between_copies_of_any_scale(rows, scale):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_a_wide_elastic_net_with_unlike_scales_and_nothing_binding(seed):
     rng = np.random.default_rng(seed)
     X, y = rng.normal(size=(30, 300)) * 10 ** rng.uniform(-3, 3, 300), rng.normal(size=30)

@@ -58,6 +58,7 @@ def check_path(X, y):
     return path
 
 
+@pytest.mark.slow
 def test_thousands_of_yes_no_tables():
     rng = np.random.default_rng(0)
     for _ in range(4000):
@@ -69,6 +70,7 @@ def test_thousands_of_yes_no_tables():
             assert np.abs(path.weights[path.weights != 0]).min() > 1e-10, "a zero must be 0.0"
 
 
+@pytest.mark.slow
 def test_awkward_paths():
     for seed in range(1500):
         check_path(*awkward_regression(np.random.default_rng(seed)))

@@ -93,6 +93,7 @@ def check_scaled(seed, decades, penalty):
 
 @both_penalties
 @pytest.mark.parametrize("decades", [2, 4, 6, 8])
+@pytest.mark.slow
 def test_against_exact_fractions(penalty, decades):
     for seed in range(25 if penalty == "l1" else 8):
         check_scaled(seed, decades, penalty)

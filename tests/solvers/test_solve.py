@@ -55,6 +55,7 @@ def check_awkward(seed, penalty):
 
 
 @both_penalties
+@pytest.mark.slow
 def test_ties_dependence_and_scale(penalty):
     for seed in range(1000):
         check_awkward(seed, penalty)

@@ -122,6 +122,7 @@ def test_diabetes(seed):
     assert {found[name] for name in ("age", "s1", "s2", "s4")} == {"dropped"}
 
 
+@pytest.mark.slow
 def test_noise_is_rarely_kept():
     rng, kept = np.random.default_rng(0), 0
     for seed in range(100):

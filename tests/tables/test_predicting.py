@@ -45,6 +45,7 @@ def quietly(fit, rows, **options):
     return fit.predictions(rows, options.pop("penalty", "l1"), **options).values
 
 
+@pytest.mark.slow
 def test_a_frame_and_a_path_give_what_the_command_gives(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     frame = pd.read_csv(DIABETES)
@@ -178,6 +179,7 @@ def test_rows_that_cannot_be_predicted(fit, change, cause):
         fit.predict(change(shops(9)))
 
 
+@pytest.mark.slow
 def test_the_command_gives_every_row_a_line_and_overwrites_nothing_unasked(fit, tmp_path):
     """An empty town is the level NA, which the fitted rows had."""
     fit.save(tmp_path / "my fit")

@@ -69,6 +69,7 @@ def test_what_is_kept(name, right):
 
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+@pytest.mark.slow
 def test_chance_is_seldom_kept_and_an_effect_mostly_is(kind):
     """A small sample of `benchmarks/run.py verdicts`. Rates of 2% and 90% pass 98 times in 100."""
     assert times_kept(kind, 0, tables=10, seed=1) <= 1
@@ -76,6 +77,7 @@ def test_chance_is_seldom_kept_and_an_effect_mostly_is(kind):
 
 
 @pytest.mark.parametrize("name", ["eight random walks", "walks in 40 shops, of 8 days"])
+@pytest.mark.slow
 def test_a_yes_or_no_that_wanders_is_seldom_explained_by_other_walks(name):
     assert times_kept(KINDS[name], 0, tables=8, seed=1, as_yes_or_no=True) <= 1
 
@@ -222,6 +224,7 @@ def weighted_or_counted(kind, effect, rng):
     ("kind", "effect"),
     [*product(["counts", "prices", "survey"], [0, 1]), ("rare levels", 0)],
 )
+@pytest.mark.slow
 def test_the_robust_test_holds_its_level_and_finds_a_strong_effect_in_few_rows(kind, effect):
     rng, found = np.random.default_rng(0), []
     for _ in range(40 if effect else 200):

@@ -123,9 +123,9 @@ def yes_or_no(release):
                 [],
             )
             for python in (release[1], sys.executable):
-                # The first may have to compile.
                 script = [python, "-c", timed.format(target)]
-                subprocess.run(script, cwd=folder, capture_output=True, check=True)
+                if not rows:  # It may have to compile.
+                    usage(python, ["whyzero.cli", "table", DIABETES, "--target", "sex"], folder)
                 calls.append(float(subprocess.run(script, cwd=folder, capture_output=True).stdout))
                 commands.append(usage(python, words, folder))
         before, now = commands

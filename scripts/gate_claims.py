@@ -11,6 +11,7 @@ from whyzero.pipeline.phrases import LANGUAGES, edition
 
 def main(job: Job) -> None:
     claims, checks = job.inputs
+    # Not by read_table, since to import pandas would be most of this job.
     with claims.open(encoding="utf-8-sig", newline="") as file:
         failed = [row["claim"] for row in csv.DictReader(file) if row["passed"] != "True"]
     if failed:

@@ -31,6 +31,11 @@ def area_under_curve(scores: Floats, labels: Floats, weights: Floats | None = No
     return float(ones @ (zeros.cumsum() - zeros / 2) / (ones.sum() * zeros.sum()))
 
 
+def effective_rows(weights: Floats) -> float:
+    """Kish's effective sample size."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
 def least_squares(terms: Floats, target: Floats) -> Floats:
     """The slopes, with a free intercept."""
     centred = terms - terms.mean(axis=0), target - target.mean()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
-from whyzero.inference.evidence import MAX_P_VALUE, MIN_SHARE, f_test
+from whyzero.inference.evidence import MAX_P_VALUE, MIN_SHARE, effective_rows, f_test
 from whyzero.inference.features import Feature
 from whyzero.models.fit import Fit
 from whyzero.solvers import Quadratic
@@ -39,6 +39,7 @@ class Partners:
         self.owners = {term: each.name for each in features for term in each.terms}
         self.empty_terms = {f.name: f.empty_term for f in features if f.empty_term is not None}
         self.used = np.flatnonzero(coef.any(axis=0))
+        self._spare_rows = round(effective_rows(fit.shares)) - len(self.used)
         self.with_used = self._correlations_of(self.used)
 
     def _correlations_of(self, terms: Ints) -> Floats:
@@ -95,9 +96,7 @@ class Partners:
 
     def would_add_much(self, feature: Feature) -> bool:
         """Validation can choose a penalty that keeps even a strong effect out."""
-        share, weights = min(self._shares_left[:, feature.terms].max(), 1.0), self.fit.weights
-        # Kish's effective number of rows.
-        rows = len(self.fit.sample.rows) / (1 if weights is None else np.mean(weights**2))
+        share = min(self._shares_left[:, feature.terms].max(), 1.0)
         # Among thousands of terms, some would pass a test that each took alone.
         level = MAX_P_VALUE / self.coef.size
-        return bool(share >= MIN_SHARE and f_test(share, 1, round(rows) - len(self.used)) < level)
+        return bool(share >= MIN_SHARE and f_test(share, 1, self._spare_rows) < level)

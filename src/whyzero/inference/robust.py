@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import fdtrc
 
 from whyzero.arrays import Floats
+from whyzero.inference.evidence import effective_rows
 from whyzero.solvers import L2, Glm, solve
 from whyzero.solvers.factors import Factors
 from whyzero.solvers.losses import Loss
@@ -42,8 +43,7 @@ def _p_value(rows: Rows, given: Floats, terms: Floats, without: float) -> float:
     gradients, curvatures = glm.row_gradients(eta), glm.row_curvatures(eta) + 1e-300
     rank = int(np.linalg.matrix_rank(columns @ columns.T, hermitian=True))
     tested = rank - int(np.linalg.matrix_rank(given @ given.T, hermitian=True))
-    # Of Kish's effective number of rows.
-    spare = 1 / (rows.weights @ rows.weights) - rank
+    spare = effective_rows(rows.weights) - rank
     if tested < 1 or spare < 1:
         return 1.0
     dispersion = (gradients**2 / curvatures).sum() / (glm.rows - rank)

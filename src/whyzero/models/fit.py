@@ -12,7 +12,7 @@ from whyzero.arrays import Flags, Floats, Ints
 from whyzero.models.blocks import CELLS_IN_THE_CACHE, Block, block_of, learn_block
 from whyzero.models.free_terms import FreeTerms
 from whyzero.models.sample import Sample
-from whyzero.models.ties import Copies, copies_in
+from whyzero.models.ties import Copies
 from whyzero.solvers import Quadratic
 from whyzero.solvers.factors import Factors
 from whyzero.solvers.glm.columns import is_sparse
@@ -106,18 +106,14 @@ class Fit(ABC):
         return FreeTerms(terms, rows, np.isfinite(self.scaling.scales))
 
     @cached_property
-    def rest(self) -> Quadratic:
-        """What the free terms leave of `least_squares`."""
-        return self.free.taken_out(self.least_squares)
-
-    @cached_property
     def penalised(self) -> Factors:
-        """Those of `rest`, where a free term has nothing left and any factor would do."""
+        """The factors, with 1 for a free term. Once it is taken out, any would do."""
         return Factors(*(np.where(self.factors.is_free, 1.0, each) for each in self.factors))
 
-    @cached_property
+    @property
+    @abstractmethod
     def copies(self) -> Copies:
-        return copies_in(self.rest)
+        """Among the terms, once the free ones are taken out."""
 
     def standardised(self, terms: Ints) -> Floats:
         """These terms in all rows, for a fit on all rows."""

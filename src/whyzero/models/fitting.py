@@ -5,7 +5,7 @@ import numpy as np
 from whyzero.arrays import Floats
 from whyzero.models.fit import Fit
 from whyzero.models.glm_fit import GlmFit
-from whyzero.models.problem import MAX_GRAM_TERMS, Problem
+from whyzero.models.problem import Problem, has_few_terms
 from whyzero.models.sample import Sample
 from whyzero.models.squared_fit import SquaredFit
 from whyzero.solvers import L1, L2, ElasticNet
@@ -16,8 +16,7 @@ MIN_SPARSE_CELLS, MAX_DENSITY = 2_000_000, 0.05
 
 def is_quicker_sparse(X: Floats) -> bool:
     """As where categories have hundreds of levels. The fits are the same either way."""
-    rows, size = X.shape
-    is_large = X.size >= MIN_SPARSE_CELLS and size <= min(rows // 2, MAX_GRAM_TERMS)
+    is_large = X.size >= MIN_SPARSE_CELLS and has_few_terms(*X.shape)
     return bool(is_large and np.count_nonzero(X) <= MAX_DENSITY * X.size)
 
 

@@ -128,7 +128,7 @@ class GlmFit(Fit):
         return float(self._glm.row_curvatures(self._glm.predictors(null)).sum(axis=-1).max())
 
     def _products_of(self, terms: Ints) -> Quadratic:
-        """As `rest`, but of these terms alone."""
+        """Of these terms, once the intercept and the free ones are taken out."""
         columns, count = self._glm.columns, len(self.sample.rows)
         leading = dense(columns[np.arange(self._leading)])[:, :count]  # They are orthonormal.
         block = dense(columns[self._leading + terms])[:, :count]

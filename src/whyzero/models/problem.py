@@ -14,7 +14,12 @@ from whyzero.solvers.losses import LOSSES, Loss
 # Beyond these, the fourth powers in a standard error of squared errors leave the range of floats.
 SMALLEST, LARGEST = 1e-50, 1e50
 MANY_CELLS = 100_000
-MAX_GRAM_TERMS = 2000  # of a sparse X, whose terms' products are then held as a dense matrix
+MAX_GRAM_TERMS = 2000
+
+
+def has_few_terms(rows: int, size: int) -> bool:
+    """Few enough that the products of a sparse X's terms are held as a dense matrix."""
+    return size <= min(rows // 2, MAX_GRAM_TERMS)
 
 
 class Pool(NamedTuple):
@@ -61,9 +66,8 @@ class Problem:
     @property
     def has_products(self) -> bool:
         """Whether the terms' products stand in for the rows."""
-        rows, size = self.X.shape
-        fit_in_memory = not is_sparse(self.X) or size <= min(rows // 2, MAX_GRAM_TERMS)
-        return self.loss.is_quadratic and fit_in_memory
+        is_held = not is_sparse(self.X) or has_few_terms(*self.X.shape)
+        return self.loss.is_quadratic and is_held
 
     @property
     def is_dear(self) -> bool:

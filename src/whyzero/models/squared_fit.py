@@ -1,12 +1,14 @@
 """Fits under least squares, which need only the terms' products and not their rows."""
 
+from functools import cached_property
+
 import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.models.fit import Fit, Fitted
 from whyzero.models.sample import Sample
 from whyzero.models.scaling import pool
-from whyzero.models.ties import settle_ties, share_evenly
+from whyzero.models.ties import Copies, copies_in, settle_ties, share_evenly
 from whyzero.solvers import L1, L2, Quadratic, SolverError, grid_path, l1_path, l2_path
 from whyzero.solvers.grids.path import GridPath
 from whyzero.solvers.kernels.products import DENSE, FACTOR
@@ -22,6 +24,10 @@ class SquaredFit(Fit):
         super().__init__(sample)
         self.rest = self.free.taken_out(self.least_squares)
         self._forget_the_rows()
+
+    @cached_property
+    def copies(self) -> Copies:
+        return copies_in(self.rest)
 
     @property
     def null_gradient(self) -> Floats:

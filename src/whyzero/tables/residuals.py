@@ -22,9 +22,7 @@ class Residuals(NamedTuple):
 
 def as_numbers(problem: Problem) -> Floats:
     """With a row of 0 and 1 for each of several classes."""
-    if problem.outputs:
-        return np.asarray(problem.y == np.arange(*problem.outputs)[:, None], np.float64)
-    return problem.y[None]
+    return np.atleast_2d(problem.loss.observed(problem.y, problem.outputs))
 
 
 def left_by(terms: Floats, target: Floats) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from whyzero.arrays import Floats, Ints
 from whyzero.errors import Refusal
+from whyzero.inference.evidence import effective_rows
 from whyzero.tables.encoding.roles import Roles
 from whyzero.tables.limits import check_size
 from whyzero.tables.notes import note
@@ -68,7 +69,7 @@ def relative_weights(weights: Amounts, grid: Grid, folds: int) -> Floats | None:
     if not np.ptp(values):
         return None
     values /= values.mean()
-    effective = len(values) / float(np.mean(values**2))  # Kish's effective sample size
+    effective = effective_rows(values)
     if round(effective) < fewest_rows(folds):
         raise Refusal(
             f"the weights in {weights.name!r} are so unequal that the table is worth only "
